@@ -1,0 +1,58 @@
+"""Checks of the plain arguments that scripts pass, so that an error points at the line that caused it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias, TypeVar
+
+from builder_api.core.arrays import LARGEST
+from builder_api.core.errors import ScriptError, describe, did_you_mean
+
+Vector: TypeAlias = tuple[float, float, float]
+T = TypeVar("T")
+
+
+def number(value: Any, name: str, low: float = -LARGEST, high: float = LARGEST) -> float:
+    if type(value) is not float:
+        if not hasattr(value, "__float__") or isinstance(value, str):
+            raise ScriptError(f"{name} must be a number, not {describe(value)}.")
+        value = float(value)
+    if low <= value <= high:
+        return value  # type: ignore[no-any-return]
+    if not math.isfinite(value):
+        raise ScriptError(f"{name} is {'NaN' if math.isnan(value) else 'infinite'}. It must be a finite number.")
+    bound = f"at least {low:g}" if value < low else f"at most {high:g}"
+    raise ScriptError(f"{name} must be {bound}, not {value:g}.")
+
+
+def whole(value: Any, name: str, low: float = -LARGEST, high: float = LARGEST) -> int:
+    result = number(value, name, low, high)
+    if not result.is_integer():
+        raise ScriptError(f"{name} must be a whole number, not {result:g}.")
+    return int(result)
+
+
+def vector(value: Any, name: str) -> Vector:
+    try:
+        x, y, z = value
+    except (TypeError, ValueError):
+        raise ScriptError(f"{name} must be three numbers, (x, y, z), not {describe(value)}.") from None
+    return number(x, name), number(y, name), number(z, name)
+
+
+def instance(value: object, kind: type[T], name: str) -> T:
+    if not isinstance(value, kind):
+        wanted = "text" if kind is str else f"{'an' if kind.__name__[0] in 'AEIOU' else 'a'} {kind.__name__}"
+        raise ScriptError(f"{name} must be {wanted}, not {describe(value)}.")
+    return value
+
+
+def text(value: object, name: str) -> str:
+    """Exactly a str, with no lone surrogate, so that it can be stored."""
+    return str.encode(instance(value, str, name), errors="replace").decode()
+
+
+def one_of(value: Any, options: Sequence[T], name: str) -> T:
+    if value not in options:
+        hint = did_you_mean(str(value), map(str, options), "Choose from")
+        raise ScriptError(f"{name} cannot be {describe(value)}.{hint}")
+    return options[options.index(value)]

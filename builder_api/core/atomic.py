@@ -1,0 +1,15 @@
+"""Writing a file so that a reader sees all of the old one or all of the new."""
+
+import os
+from pathlib import Path
+
+
+def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:
+    path = path.resolve()  # replace what a link points to, not the link
+    temporary = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            file.writelines(chunks)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

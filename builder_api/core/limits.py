@@ -1,0 +1,33 @@
+"""Every limit on what a script may use. Check before allocating."""
+
+from typing import NamedTuple
+
+from builder_api.core.errors import ScriptError
+
+KB, MB, GB = 1 << 10, 1 << 20, 1 << 30
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+    wording: str
+
+    def check(self, amount: float, subject: str) -> None:
+        if amount > self.most:
+            raise ScriptError(f"{subject} has {amount:,.0f} {self.unit}, but the limit is {self.wording}.")
+
+
+SCRIPT = Limit(2 * MB, "bytes", "2 MB for a script")
+MEDIA_FILE = Limit(GB, "bytes", "1 GB for a media file")
+TRIANGLES = Limit(10_000_000, "triangles", "10,000,000 triangles")
+VERTICES = Limit(30_000_000, "vertices", "30,000,000 vertices")
+JOINTS = Limit(4096, "joints", "4,096 joints")
+TEXTURE_SIDE = Limit(8192, "pixels a side", "8192 pixels a side")
+SOUND_SECONDS = Limit(20 * 60, "seconds", "20 minutes")
+CLIP_SECONDS = Limit(20 * 60, "seconds", "20 minutes")
+PARTICLES = Limit(200_000, "live particles", "200,000 live particles")
+PARAMETERS = Limit(2000, "parameters", "2,000 parameters")
+
+BUILD_SECONDS = 30.0
+WORKER_MEMORY = 4 * GB
+PRINTED_BYTES = 64 * KB

@@ -1,0 +1,91 @@
+"""Keyed bytes on disk. Any trouble, from a damaged entry to a full disk, is only a miss."""
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from builder_api.core import limits
+from builder_api.core.atomic import write_atomically
+from builder_api.core.keys import bytes_key
+
+_SUFFIX = ".mobs-part"
+_CHECKSUM_SIZE = 32
+_QUIET_SECONDS = 0.5
+_MOST_WAITING = 256 * limits.MB
+
+
+class DiskCache:
+    """Writes wait for a quiet moment, so that they never delay a picture."""
+
+    def __init__(self, folder: Path, budget: int) -> None:
+        self._folder, self._budget = folder, budget
+        self._waiting: dict[str, tuple[bytes, bytes]] = {}
+        self._waiting_size = 0
+        self._since_trim = budget
+        self._lock, self._writing = threading.Lock(), threading.Lock()
+        self._stirred, self._closed = threading.Event(), threading.Event()
+        threading.Thread(target=self._write_behind, name="disk cache", daemon=True).start()
+
+    def get(self, key: str) -> tuple[bytes, bytes] | None:
+        """A line of text and a payload."""
+        path = self._folder / (key + _SUFFIX)
+        try:
+            with path.open("rb") as file:
+                checksum, line, payload = file.read(_CHECKSUM_SIZE), file.readline()[:-1], file.read()
+        except OSError:
+            return None
+        with suppress(OSError):
+            os.utime(path)  # the least recently used go first
+        return (line, payload) if checksum == _checksum(key, line, payload) else None
+
+    def put(self, key: str, line: bytes, payload: bytes = b"") -> None:
+        with self._lock:
+            self._waiting_size += len(line) + len(payload) - sum(map(len, self._waiting.pop(key, ())))
+            self._waiting[key] = (line, payload)
+            while self._waiting_size > _MOST_WAITING and len(self._waiting) > 2:
+                self._waiting_size -= sum(map(len, self._waiting.pop(next(iter(self._waiting)))))
+        self._stirred.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._stirred.set()
+        self._flush()
+
+    def _write_behind(self) -> None:
+        while self._stirred.wait() and not self._closed.is_set():
+            for _ in range(10):  # a steady stream of builds must not put writing off for ever
+                self._stirred.clear()
+                if self._closed.wait(_QUIET_SECONDS) or not self._stirred.is_set():
+                    break
+            self._flush()
+            if self._closed.is_set():
+                return
+
+    def _flush(self) -> None:
+        with self._writing, suppress(OSError):
+            with self._lock:
+                entries, self._waiting, self._waiting_size = self._waiting, {}, 0
+            for key, (line, payload) in entries.items():
+                self._folder.mkdir(parents=True, exist_ok=True)
+                write_atomically(self._folder / (key + _SUFFIX), _checksum(key, line, payload), line, b"\n", payload)
+                self._since_trim += _on_disk(len(line) + len(payload))
+            if entries and self._since_trim > self._budget // 10:
+                self._trim()
+
+    def _trim(self) -> None:
+        self._since_trim = used = 0
+        with os.scandir(self._folder) as found:
+            entries = [(entry.stat(), entry.path) for entry in found if entry.name.endswith(_SUFFIX)]
+        for facts, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+            used += _on_disk(facts.st_size)
+            if used > self._budget * 0.9:
+                Path(path).unlink(missing_ok=True)
+
+
+def _checksum(key: str, line: bytes, payload: bytes) -> bytes:
+    return bytes_key(key.encode(), line, payload).encode()
+
+
+def _on_disk(size: int) -> int:
+    return size + -size % (4 * limits.KB)

@@ -1,0 +1,158 @@
+"""The host's side of every file that a script gets: confining, reading and keying it."""
+
+import os
+import posixpath
+import stat
+import time
+from collections.abc import Callable
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple, TypeAlias
+
+import msgspec
+
+from builder_api.core import limits
+from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.core.keys import bytes_key
+from builder_api.core.memo import ByteCache
+from builder_api.sandbox.messages import Area, Failure
+
+FileName: TypeAlias = tuple[Area, str]
+
+SCRIPTS_FOLDER = "media_objects"
+COARSEST_TIME_STAMP = 2.5  # seconds; within it, two versions of a file can look alike to stat
+
+
+class Content(NamedTuple):
+    key: str
+    """Also for a refusal, so that a build can depend on a file's absence."""
+    data: bytes = b""
+    failure: Failure | None = None
+
+
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int
+    changed: int
+    recent: bool
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    recent = any(abs(time.time() - moment) < COARSEST_TIME_STAMP for moment in (found.st_mtime, found.st_ctime))
+    return Stamp(found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns, recent)
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """With `..` folded away but links kept, since a link's own place decides its media root."""
+    return Path(os.path.normpath(Path(path).absolute()))
+
+
+class MediaFiles:
+    def __init__(self, root: Path, scripts: Path) -> None:
+        self.root, self.scripts = root, scripts
+        self._admitted: dict[str, Path] = {}
+        self._known: ByteCache[tuple[Stamp, Content]] = ByteCache(64 * limits.MB)
+
+    def admit(self, script: Path) -> str:
+        """Serve this one script wherever it lies or links to, since a person chose it. Returns its name."""
+        name = script.relative_to(self.scripts).as_posix() if script.is_relative_to(self.scripts) else script.name
+        name = name.encode(errors="replace").decode()
+        self._admitted[name] = script
+        return name
+
+    def forget(self) -> None:
+        self._known.clear()
+
+    def path_of(self, file: FileName) -> Path | None:
+        """Where a file is or would be, or None if its very name leads outside."""
+        area, name = file
+        if area == "script" and name in self._admitted:
+            return self._admitted[name]
+        tidy = posixpath.normpath(name.replace("\\", "/"))
+        if PureWindowsPath(tidy).anchor or tidy.split("/")[0] == ".." or "\0" in tidy:
+            return None
+        return (self.scripts if area == "script" else self.root) / tidy
+
+    def read(self, file: FileName) -> Content:
+        area, name = file
+        try:
+            path = self._confined(file)
+            if area == "listing":
+                return self._listing(path, name)
+            return self._file(path, name, limits.SCRIPT if area == "script" else limits.MEDIA_FILE)
+        except (FileNotFoundError, NotADirectoryError):
+            where = f"under {SCRIPTS_FOLDER}/" if area == "script" else "under the media root"
+            where = "" if area == "script" and name in self._admitted else f" {where}"
+            message = f'There is no "{name}"{where}.{self._nearest(path, name)}'
+            return Content("missing", failure=Failure(message, missing=True))
+        except (OSError, ScriptError) as error:
+            message = f'"{name}" cannot be read: {error.strerror}.' if isinstance(error, OSError) else str(error)
+            return Content(f"refused {message}", failure=Failure(message))
+
+    def _confined(self, file: FileName) -> Path:
+        if path := self.path_of(file):
+            real = Path(os.path.realpath(path))
+            folders = (self.root, self.scripts) if file[0] == "script" else (self.root,)
+            admitted = file[0] == "script" and file[1] in self._admitted
+            if admitted or any(real.is_relative_to(os.path.realpath(folder)) for folder in folders):
+                return real
+        raise ScriptError(f'"{file[1]}" is outside the media root. Put the file inside, and name it from there.')
+
+    def _file(self, path: Path, name: str, limit: limits.Limit) -> Content:
+        before = stamp_of(path)
+        if (known := self._known.get((path, limit))) and known[0] == before:
+            return known[1]
+        found = path.stat()
+        if not stat.S_ISREG(found.st_mode):  # a pipe would never end
+            raise ScriptError(f'"{name}" is not a file.')
+        limit.check(found.st_size, name)
+        for _ in range(3):
+            data = path.read_bytes()
+            before, previous = stamp_of(path), before
+            if before == previous:
+                break
+        content = Content(bytes_key(data), data)
+        if before and not before.recent:
+            self._known.put((path, limit), (before, content), len(data))
+        return content
+
+    def _listing(self, folder: Path, name: str) -> Content:
+        names = sorted(entry.name for entry in folder.iterdir() if entry.is_file() and not _is_litter(entry.name))
+        data = msgspec.json.encode([posixpath.normpath(posixpath.join(name, entry)) for entry in names])
+        return Content(bytes_key(data), data)
+
+    def _nearest(self, path: Path, name: str) -> str:
+        neighbours = [posixpath.join(posixpath.dirname(name), e.name) for e in path.parent.glob(f"*{path.suffix}")]
+        return did_you_mean(name, (neighbour for neighbour in neighbours if neighbour.isprintable()))
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith(".") or name.endswith("~") or name == "Thumbs.db" or not name.isprintable()
+
+
+class FileView:
+    """The files as one round of builds sees them: each is read once, so that all its parts agree."""
+
+    def __init__(self, files: MediaFiles, on_use: Callable[[Path], None] = lambda _: None) -> None:
+        self._files = files
+        self._on_use = on_use
+        self._seen: dict[FileName, Content] = {}
+
+    def read(self, file: FileName) -> Content:
+        if file not in self._seen:
+            if path := self._files.path_of(file):
+                self._on_use(path)
+            self._seen[file] = self._files.read(file)
+        return self._seen[file]
+
+    def has_served(self, file: FileName) -> bool:
+        return file in self._seen and self._seen[file].failure is None
+
+    def is_outdated(self, path: Path) -> bool:
+        """Whether what it saw of this path has changed since."""
+        seen = [(file, content) for file, content in list(self._seen.items()) if self._files.path_of(file) == path]
+        return any(self._files.read(file).key != content.key for file, content in seen)

@@ -1,0 +1,78 @@
+"""What the server holds of an object."""
+
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from typing import Any
+
+
+class Appearance(MutableMapping[str, Any]):
+    """A mapping of parameter values that reports each change. An `update` counts as one."""
+
+    def __init__(self, values: Mapping[str, Any], changed: Callable[[], None]) -> None:
+        self._values = dict(values)  # replaced, never changed, so that other threads can read it
+        self._changed = changed
+
+    def copy(self) -> dict[str, Any]:
+        return dict(self._values)
+
+    def replace(self, values: Mapping[str, Any]) -> None:
+        self._values = dict(values)
+        self._changed()
+
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        self.replace(self._values | dict(*args, **kwargs))
+
+    def clear(self) -> None:
+        self.replace({})
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.update({name: value})
+
+    def __delitem__(self, name: str) -> None:
+        values = self.copy()
+        del values[name]
+        self.replace(values)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+
+class GameObject:
+    """Names a script and holds its parameter values. A library that was asked for it follows both."""
+
+    def __init__(self, mediaObject: str, appearance: Mapping[str, Any] | None = None) -> None:
+        self._script = mediaObject
+        self._appearance = Appearance(appearance or {}, self._changed)
+        self.listeners: list[Callable[[], None]] = []
+
+    @property
+    def mediaObject(self) -> str:
+        return self._script
+
+    @mediaObject.setter
+    def mediaObject(self, script: str) -> None:
+        self._script = script
+        self._changed()
+
+    @property
+    def appearance(self) -> Appearance:
+        return self._appearance
+
+    @appearance.setter
+    def appearance(self, values: Mapping[str, Any]) -> None:
+        self._appearance.replace(values)
+
+    def _changed(self) -> None:
+        for listener in tuple(self.listeners):
+            listener()
+
+    def __repr__(self) -> str:
+        return f"GameObject({self._script!r}, {self._appearance!r})"

@@ -1,0 +1,173 @@
+"""What a client shows for a game object."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, cast
+
+from builder_api.core.errors import BuildError
+from builder_api.core.parameters import Complaint, Value
+from builder_api.playback.clock import Clock
+from builder_api.playback.frame import Frame
+from builder_api.playback.player import Player
+from builder_api.playback.runs import Score
+from builder_api.script.outline import Outline
+from builder_api.script.parts import PARTS
+from builder_api.values.clip import Clip
+from builder_api.values.emitter import Emitter
+from builder_api.values.material import Material
+from builder_api.values.mesh import Mesh
+from builder_api.values.sound import Sound
+from builder_api.values.texture import Texture
+from builder_api.values.trigger import Trigger
+
+log = logging.getLogger("builder_api")
+
+
+@dataclass(frozen=True)
+class PartStatus:
+    state: Literal["building", "built", "cached", "failed"]
+    seconds: float = 0.0
+    """What its build took, even if a cache answered this time."""
+    size: int = 0
+    uses: tuple[str, ...] = ()
+    printed: str = ""
+    error: BuildError | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    """How the latest builds went."""
+
+    outline: Outline | None = None
+    """The last one that could be read."""
+    printed: str = ""
+    """What the script's top level printed."""
+    values: Mapping[str, Value] = field(default_factory=dict)
+    complaints: tuple[Complaint, ...] = ()
+    status: Mapping[str, PartStatus] = field(default_factory=dict)
+
+    @property
+    def errors(self) -> list[BuildError]:
+        """One for each cause, however many parts it stopped."""
+        errors = [status.error for status in self.status.values() if status.error]
+        return [error for i, error in enumerate(errors) if str(error) not in map(str, errors[:i])]
+
+
+class MediaObject:
+    """Each part is its last good build, or a placeholder. Listeners are called on one of the library's threads."""
+
+    def __init__(self) -> None:
+        self.parts: Mapping[str, Any] = {}
+        """The parts that have been built. Read it once to get parts that belong together."""
+        self.report = Report()
+        self.clock = Clock()
+        self._player = Player()
+        self._early_signals: list[str] | None = []
+        self._signal_lock = threading.Lock()
+        self._part_listeners: list[Callable[[str], object]] = []
+        self._report_listeners: list[Callable[[], object]] = []
+        self.settled = threading.Event()
+
+    @property
+    def mesh(self) -> Mesh:
+        return cast(Mesh, self._part("mesh"))
+
+    @property
+    def texture(self) -> dict[str, Material]:
+        return dict(self._part("texture"))
+
+    @property
+    def animations(self) -> dict[str, Clip]:
+        return dict(self._part("animations"))
+
+    @property
+    def sounds(self) -> dict[str, Sound]:
+        return dict(self._part("sounds"))
+
+    @property
+    def particles(self) -> dict[str, Emitter]:
+        return dict(self._part("particles"))
+
+    @property
+    def triggers(self) -> dict[str, Trigger]:
+        return dict(self._part("triggers"))
+
+    @property
+    def description(self) -> str:
+        return cast(str, self._part("description"))
+
+    @property
+    def icon(self) -> Texture:
+        return cast(Texture, self._part("icon"))
+
+    @property
+    def sprite(self) -> Texture:
+        return cast(Texture, self._part("sprite"))
+
+    @property
+    def errors(self) -> list[BuildError]:
+        return self.report.errors
+
+    def on_change(self, listener: Callable[[str], object]) -> None:
+        """Call `listener` with the name of each part that is replaced."""
+        self._part_listeners.append(listener)
+
+    def on_report(self, listener: Callable[[], object]) -> None:
+        """Call `listener` whenever `report` is replaced."""
+        self._report_listeners.append(listener)
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Block until every part is up to date or has failed. False if that took longer than `timeout` seconds."""
+        return self.settled.wait(timeout)
+
+    def signal(self, name: str) -> None:
+        """Fire a trigger. An unknown name is ignored, and one sent before the triggers are built waits for them."""
+        with self._signal_lock:
+            if self._early_signals is None:
+                self._player.signal(name, self.clock.now)
+            else:
+                self._early_signals = [*self._early_signals[-63:], name]
+
+    def stop(self, name: str) -> None:
+        """Turn a state off."""
+        with self._signal_lock:
+            self._early_signals = self._early_signals and [other for other in self._early_signals if other != name]
+            self._player.stop(name, self.clock.now)
+
+    @property
+    def states(self) -> set[str]:
+        """The states that are on."""
+        return self._player.states_on(self.clock.now)
+
+    def frame(self, mesh: Mesh | None = None) -> Frame:
+        """The pose and the particles now. Pass the mesh that you will draw, in case a new one has just arrived."""
+        return self._player.frame(mesh or self.mesh, self.clock.now)
+
+    def publish(self, replaced: Mapping[str, Any], report: Report) -> None:
+        """For the library: swap in some parts together, and tell the listeners."""
+        self.parts = {**self.parts, **replaced}
+        changed, self.report = report != self.report, report
+        if replaced.keys() & set(Score._fields):
+            self._player.load(Score(*map(self._part, Score._fields)), self.clock.now)
+        if "triggers" in replaced:
+            with self._signal_lock:
+                for name in self._early_signals or ():
+                    self._player.signal(name, self.clock.now)
+                self._early_signals = None
+        for part in replaced:
+            _tell(self._part_listeners, part)
+        if changed:
+            _tell(self._report_listeners)
+
+    def _part(self, name: str) -> Any:
+        return self.parts.get(name, PARTS[name].placeholder)
+
+
+def _tell(listeners: Iterable[Callable[..., object]], *arguments: str) -> None:
+    for listener in tuple(listeners):
+        try:
+            listener(*arguments)
+        except Exception:  # a client's mistake must not stop the builds
+            log.exception("A listener failed.")

@@ -1,0 +1,62 @@
+"""Child processes, kept between jobs."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from builder_api.sandbox.process import ChildGoneError, ChildProcess
+
+
+class Pool:
+    def __init__(self, start: Callable[[], ChildProcess], most_idle: int) -> None:
+        self._start, self._most_idle = start, most_idle
+        self._idle: list[ChildProcess] = []  # the last is the warmest
+        self._busy: set[ChildProcess] = set()
+        self._lock = threading.Lock()
+        self._closed = False
+
+    @property
+    def count(self) -> int:
+        return len(self._idle) + len(self._busy)
+
+    @contextmanager
+    def borrow(self) -> Iterator[ChildProcess]:
+        """A child that is ready. It is kept afterwards unless the job raised, since it may then be mid-sentence."""
+        with self._lock:
+            if self._closed:
+                raise ChildGoneError("was not started, since the library is closed", "")
+            self._bury()
+            child = self._idle.pop() if self._idle else self._start()
+            self._busy.add(child)
+        try:
+            child.wait_until_ready()
+            yield child
+        except BaseException:
+            child.close()
+            raise
+        finally:
+            with self._lock:
+                self._busy.discard(child)
+                if child.is_alive and len(self._idle) < self._most_idle and not self._closed:
+                    self._idle.append(child)
+                else:
+                    child.close()
+
+    def fill(self, count: int) -> None:
+        """Start children until there are `count`, so that a killed one is replaced without a wait."""
+        with self._lock, suppress(ChildGoneError):
+            self._bury()
+            while self.count < count and not self._closed:
+                self._idle.insert(0, self._start())
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            children, self._idle = [*self._idle, *self._busy], []
+        for child in children:
+            child.close()
+
+    def _bury(self) -> None:
+        for child in [child for child in self._idle if not child.is_alive]:
+            self._idle.remove(child)
+            child.close()

@@ -1,0 +1,1 @@
+"""Functions that make skeletons and clips."""

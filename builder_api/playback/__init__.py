@@ -1,0 +1,1 @@
+"""Signals and time to a pose and particles."""

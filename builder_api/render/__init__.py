@@ -1,0 +1,1 @@
+"""OpenGL 3.3, for the viewport and for headless pictures alike."""

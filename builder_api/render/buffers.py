@@ -1,0 +1,115 @@
+"""Vertex arrays, textures and frame buffers. Each is made once and refilled, so their number stays level."""
+
+import ctypes
+
+import numpy as np
+
+from builder_api.core.arrays import Array
+from builder_api.render.gl import GraphicsError, address, create, delete, gl, integer
+
+
+class VertexArray:
+    def __init__(self) -> None:
+        self._handle = create("VertexArrays")
+        self._buffers: dict[int | None, int] = {}
+
+    def bind(self) -> None:
+        gl.glBindVertexArray(self._handle)
+
+    def set_attribute(self, location: int, rows: Array | None, *, per_instance: bool = False) -> None:
+        self.bind()
+        if rows is None:
+            gl.glDisableVertexAttribArray(location)
+            return
+        self._fill(gl.GL_ARRAY_BUFFER, location, rows)
+        kind = gl.GL_UNSIGNED_SHORT if rows.dtype == np.uint16 else gl.GL_FLOAT
+        gl.glVertexAttribPointer(location, rows.shape[1], kind, False, 0, None)
+        gl.glVertexAttribDivisor(location, int(per_instance))
+        gl.glEnableVertexAttribArray(location)
+
+    def set_triangles(self, triangles: Array) -> None:
+        self.bind()
+        self._fill(gl.GL_ELEMENT_ARRAY_BUFFER, None, triangles)
+
+    def draw_triangles(self, first: int, count: int) -> None:
+        self.bind()
+        gl.glDrawElements(gl.GL_TRIANGLES, 3 * count, gl.GL_UNSIGNED_INT, ctypes.c_void_p(12 * first))
+
+    def _fill(self, target: int, role: int | None, data: Array) -> None:
+        if role not in self._buffers:
+            self._buffers[role] = create("Buffers")
+        data = np.ascontiguousarray(data)
+        gl.glBindBuffer(target, self._buffers[role])
+        gl.glBufferData(target, data.nbytes, address(data), gl.GL_STATIC_DRAW)
+
+
+class GpuTexture:
+    def __init__(self) -> None:
+        self._handle = create("Textures")
+
+    def bind(self, unit: int) -> None:
+        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+        gl.glBindTexture(gl.GL_TEXTURE_2D, self._handle)
+
+    def fill(self, pixels: Array, storage: int, shrink: int, wrap: int) -> None:
+        """`pixels` is (height, width, 1 or 4) of uint8 or float32. `shrink` is the minifying filter."""
+        pixels = np.ascontiguousarray(pixels)
+        height, width, channels = pixels.shape
+        layout = gl.GL_RGBA if channels == 4 else gl.GL_RED
+        kind = gl.GL_UNSIGNED_BYTE if pixels.dtype == np.uint8 else gl.GL_FLOAT
+        self.bind(0)
+        gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, storage, width, height, 0, layout, kind, address(pixels))
+        for name, value in (
+            (gl.GL_TEXTURE_MIN_FILTER, shrink),
+            (gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST if shrink == gl.GL_NEAREST else gl.GL_LINEAR),
+            (gl.GL_TEXTURE_WRAP_S, wrap),
+            (gl.GL_TEXTURE_WRAP_T, wrap),
+        ):
+            gl.glTexParameteri(gl.GL_TEXTURE_2D, name, value)
+        if shrink == gl.GL_LINEAR_MIPMAP_LINEAR:
+            gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
+
+    def delete(self) -> None:
+        delete("Textures", self._handle)
+
+
+class Target:
+    """An off-screen colour and depth buffer."""
+
+    def __init__(self, samples: int = 0) -> None:
+        self.handle = create("Framebuffers")
+        self.size = (0, 0)
+        self._samples = min(samples, integer(gl.GL_MAX_SAMPLES))
+        self._stores = [
+            (create("Renderbuffers"), gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0),
+            (create("Renderbuffers"), gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT),
+        ]
+
+    def bind(self, size: tuple[int, int]) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.handle)
+        if size != self.size:
+            if max(size) > (most := integer(gl.GL_MAX_RENDERBUFFER_SIZE)):
+                raise GraphicsError(f"This graphics driver draws at most {most} pixels a side.")
+            for store, storage, attachment in self._stores:
+                gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, store)
+                gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, self._samples, storage, *size)
+                gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, store)
+            if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
+                raise GraphicsError(f"This graphics driver has no room for a picture of {size[0]}x{size[1]}.")
+            self.size = size
+        gl.glViewport(0, 0, *size)
+
+    def copy_to(self, framebuffer: int) -> None:
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.handle)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, framebuffer)
+        gl.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+
+    def read(self, *, depth: bool = False) -> Array:
+        """RGBA bytes or depths, with the bottom row first."""
+        width, height = self.size
+        pixels = np.empty((height, width), np.float32) if depth else np.empty((height, width, 4), np.uint8)
+        layout = (gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT) if depth else (gl.GL_RGBA, gl.GL_UNSIGNED_BYTE)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.handle)
+        gl.glReadPixels(0, 0, width, height, *layout, address(pixels))
+        return pixels

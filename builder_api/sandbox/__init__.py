@@ -1,0 +1,1 @@
+"""Running scripts that nobody has vouched for."""

@@ -1,0 +1,36 @@
+"""What every child process does first."""
+
+import ctypes
+import os
+import signal
+import sys
+import threading
+import time
+from typing import IO
+
+
+def connect() -> tuple[IO[bytes], IO[bytes]]:
+    """The pipes from and to the host. From here on this process ends with the host, whatever it is doing."""
+    host = int(sys.argv[1])
+    if sys.platform == "linux":
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_long(signal.SIGKILL))
+        if os.getppid() != host:
+            os._exit(0)
+    else:
+        threading.Thread(target=_end_with, args=(host,), daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the host to handle
+    outgoing = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that a stray print cannot damage a message
+    return sys.stdin.buffer, outgoing
+
+
+def _end_with(host: int) -> None:
+    if sys.platform == "win32":
+        import _winapi
+
+        _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, host), _winapi.INFINITE)
+    else:
+        while os.getppid() == host:
+            time.sleep(0.5)
+    os._exit(0)

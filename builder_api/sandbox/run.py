@@ -1,0 +1,114 @@
+"""One run of a script, in fresh globals, to read its outline or to build one part."""
+
+import inspect
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from builder_api.core import arguments, limits
+from builder_api.core.errors import ScriptError, TraceLine, describe
+from builder_api.sandbox import policy, wire
+from builder_api.sandbox.failures import failure_from
+from builder_api.sandbox.guards import Guards
+from builder_api.sandbox.importer import Importer
+from builder_api.sandbox.messages import Done, Job
+from builder_api.sandbox.script_builtins import make_builtins
+from builder_api.sandbox.script_modules import Modules
+from builder_api.script import files, parts
+from builder_api.script.forms import form_of
+from builder_api.script.outline import Outline
+from builder_api.script.params import Params, parameters_of, recording
+
+
+class Host(files.FileService, Protocol):
+    def read_script(self, name: str) -> bytes: ...
+    def part(self, name: str) -> Any: ...
+    def interruptible(self, work: Callable[[], Any]) -> Any: ...
+
+
+class Run:
+    def __init__(self, job: Job, host: Host) -> None:
+        self._job = job
+        self._host = host
+        self._guards = Guards()
+        self._reads: set[str] = set()
+        self._printed = bytearray()
+        self._blame: list[TraceLine] = []
+        self._p: Params | None = None
+
+    def finish(self) -> tuple[Done, wire.Chunks]:
+        done, payload = Done(), ()
+        with warnings.catch_warnings(action="always"), files.serving(self._host):
+            warnings.filterwarnings("error", "'where' used without 'out'")  # it would show uncleared memory
+            warnings.showwarning = self._warn
+            try:
+                done.form, payload = self._host.interruptible(self._build)
+            except BaseException as error:
+                done.spent = isinstance(error, MemoryError)
+                done.failure = failure_from(error, self._guards, self._blame)
+        done.reads = tuple(sorted(self._reads))
+        done.printed = self._printed[-limits.PRINTED_BYTES :].decode(errors="ignore")
+        return done, payload
+
+    def _build(self) -> tuple[Any, wire.Chunks]:
+        job = self._job
+        builtins = make_builtins(self._guards, self._print) | {policy.RETURN: self._returning}
+        modules = Modules(self._guards, seed=f"{job.script} {job.part}")
+        scope = vars(Importer(builtins, modules, self._host.read_script).run(job.script))
+        params = scope.get("Params", Params)
+        if not (isinstance(params, type) and issubclass(params, Params)):
+            raise ScriptError("Params must be declared as class Params(b.Params).")
+        functions = {name: scope[name] for name in parts.PARTS if callable(scope.get(name))}
+        if job.part == parts.OUTLINE:
+            docstring = inspect.cleandoc(arguments.text(scope["__doc__"] or "", "The docstring"))
+            return None, wire.pack(Outline(parameters_of(params), tuple(functions), docstring))
+
+        self._printed.clear()  # what the top level prints belongs to the outline
+        self._p = recording(params, job.values, self._reads)
+        scope.update({name: self._shared(name, function) for name, function in functions.items() if name != job.part})
+        function = functions[job.part]
+        if self._guards.owns(function) and (code := getattr(inspect.unwrap(function), "__code__", None)):
+            self._blame = [TraceLine(code.co_filename.removeprefix(policy.FILE_PREFIX), code.co_firstlineno, job.part)]
+        returned = function(self._p) if _takes_p(function, job.part) else function()
+        built = parts.accept(job.part, returned)
+        return form_of(job.part, returned, built), wire.pack(built)
+
+    def _shared(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Called with this run's `p`, another part comes from the library. With anything else it is a function."""
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            given = [*args, *kwargs.values()]
+            if (len(given) == 1 and given[0] is self._p) if _takes_p(function, name) else not given:
+                return self._host.part(name)
+            return function(*args, **kwargs)
+
+        return call
+
+    def _returning(self, value: Any, line: int) -> Any:
+        code = sys._getframe(1).f_code
+        self._blame = [TraceLine(code.co_filename.removeprefix(policy.FILE_PREFIX), line, code.co_name)]
+        return value
+
+    def _print(self, text: str) -> None:
+        self._printed += text[-limits.PRINTED_BYTES :].encode(errors="replace")
+        if len(self._printed) > 2 * limits.PRINTED_BYTES:
+            del self._printed[: -limits.PRINTED_BYTES]
+
+    def _warn(
+        self, message: Any, category: Any, filename: str, lineno: int, file: Any = None, line: Any = None
+    ) -> None:
+        place = f"{filename.removeprefix(policy.FILE_PREFIX)}:{lineno}: " * filename.startswith(policy.FILE_PREFIX)
+        if (text := f"{place}warning: {message}\n").encode() not in self._printed:
+            self._print(text)
+
+
+def _takes_p(function: Callable[..., Any], part: str) -> bool:
+    signature = inspect.signature(function)
+    for given in ([None], []):
+        try:
+            signature.bind(*given)
+        except TypeError:
+            continue
+        return bool(given)
+    raise ScriptError(f"{part} must take p or nothing, not {describe(', '.join(signature.parameters))}.")

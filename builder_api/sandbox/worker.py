@@ -1,0 +1,136 @@
+"""The process that scripts run in."""
+
+import contextvars
+import faulthandler
+import gc
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from builder_api.core import limits, memo
+from builder_api.core.errors import ScriptError
+from builder_api.sandbox import child, os_wall, wire
+from builder_api.sandbox.failures import Interrupted, PartFailedError
+from builder_api.sandbox.importer import MissingFileError
+from builder_api.sandbox.messages import Area, Job, NeedFile, NeedPart, Ready, Supply, ToWorker
+from builder_api.sandbox.run import Run
+from builder_api.script.forms import as_returned
+from builder_api.script.parts import kind_of
+
+
+class Worker:
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+        self._held: memo.ByteCache[tuple[str, bytes]] = memo.ByteCache(128 * limits.MB)
+        self._in_script = False
+        self._stop_wanted = False
+
+    def serve(self) -> None:
+        while True:
+            job, _ = wire.receive(self._incoming, Job)
+            self._stop_wanted = False
+            if not job.cache:
+                memo.operations.clear()
+            self._do(job)
+
+    def interrupt(self, *_: object) -> None:
+        self._stop_wanted = True
+        if self._in_script:
+            raise Interrupted
+
+    def interruptible(self, work: Callable[[], Any]) -> Any:
+        with self._interrupts(True):
+            return work()
+
+    def read_script(self, name: str) -> bytes:
+        return self._file("script", name)
+
+    def read(self, path: str) -> bytes:
+        return self._file("media", path)
+
+    def listing(self, folder: str) -> list[str]:
+        return msgspec.json.decode(self._file("listing", folder), type=list[str])
+
+    def part(self, name: str) -> Any:
+        supply, payload = self._ask(name, lambda have: NeedPart(name, have))
+        if supply.failure:
+            raise PartFailedError(supply.failure)
+        return as_returned(wire.unpack(payload, kind_of(name)), supply.form)
+
+    def _do(self, job: Job) -> None:
+        # A context of its own, so that a script's np.errstate ends with it.
+        done, payload = contextvars.Context().run(Run(job, self).finish)
+        gc.collect()  # whatever the script left behind must finish in its own time, not in the next script's
+        wire.send(self._outgoing, done, payload)
+
+    def _file(self, area: Area, path: str) -> bytes:
+        supply, payload = self._ask((area, path), lambda have: NeedFile(area, path, have))
+        if supply.failure:
+            raise (MissingFileError if supply.failure.missing else ScriptError)(supply.failure.message)
+        return payload
+
+    def _ask(self, name: Any, need: Callable[[str], object]) -> tuple[Supply, bytes]:
+        with self._interrupts(False):
+            key, held = self._held.get(name) or ("", b"")
+            wire.send(self._outgoing, need(key))
+            answer, payload = wire.receive(self._incoming, ToWorker)
+            while isinstance(answer, Job):
+                self._do(answer)
+                answer, payload = wire.receive(self._incoming, ToWorker)
+            if answer.failure or answer.key == key:
+                return answer, held
+            self._held.put(name, (answer.key, payload), len(payload))
+            return answer, payload
+
+    @contextmanager
+    def _interrupts(self, allowed: bool) -> Iterator[None]:
+        """An interrupt in the middle of a message would garble it, so there it waits."""
+        before, self._in_script = self._in_script, allowed
+        try:
+            if allowed and self._stop_wanted:
+                raise Interrupted
+            yield
+        finally:
+            self._in_script = before
+        if before and self._stop_wanted:
+            raise Interrupted
+
+
+def confine() -> list[str]:
+    """Set the memory limit and raise the second wall. Returns what this system could not do."""
+    if sys.platform != "win32":
+        import resource
+
+        for limit, most in (
+            (resource.RLIMIT_DATA, limits.WORKER_MEMORY),
+            (resource.RLIMIT_CORE, 0),
+            (resource.RLIMIT_FSIZE, 16 * limits.MB),  # standard error is a file
+        ):
+            with suppress(ValueError):  # it is lower already
+                resource.setrlimit(limit, (most, most))
+    sys.dont_write_bytecode = True
+    # The folder that holds builder_api may be a checkout or a game, with anything else in it.
+    package = Path(__file__).parents[1]
+    code = [Path(entry) for entry in sys.path if Path(entry) != package.parent or Path(entry).name == "site-packages"]
+    code += [Path(str(module.__file__)).parent for module in map(__import__, ("numpy", "PIL"))]
+    libraries = map(Path, ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", f"{sys.base_prefix}/lib"))
+    return os_wall.raise_wall([package, *code, *libraries])
+
+
+def main() -> None:
+    incoming, outgoing = child.connect()
+    worker = Worker(incoming, outgoing)
+    faulthandler.enable()
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, worker.interrupt)
+        faulthandler.register(signal.SIGUSR2, all_threads=False)
+    gaps = confine()
+    gc.freeze()
+    with suppress(EOFError, BrokenPipeError):
+        wire.send(outgoing, Ready(tuple(gaps)))
+        worker.serve()

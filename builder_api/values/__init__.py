@@ -1,0 +1,1 @@
+"""The immutable values that parts are made of."""

@@ -1,0 +1,252 @@
+"""A triangle mesh."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+from msgspec import Struct, structs
+from numpy.typing import ArrayLike
+
+from builder_api.core import arguments, limits, transforms
+from builder_api.core.arguments import Vector, number
+from builder_api.core.arrays import Array, check_array, check_indices, seal_fields, sealed, to_array, unit
+from builder_api.core.color import Color, rgba, to_linear
+from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.values import geometry
+from builder_api.values.material import Material
+from builder_api.values.pieces import Attachment, Morph, Submesh
+from builder_api.values.skeleton import Skeleton
+from builder_api.values.texture import Texture
+
+Bounds: TypeAlias = tuple[Vector, Vector]
+
+DEFAULT_SLOT = "default"
+VERTEX_ARRAYS: dict[str, tuple[int, Any]] = {
+    "positions": (3, np.float32),
+    "normals": (3, np.float32),
+    "uvs": (2, np.float32),
+    "uvs2": (2, np.float32),
+    "colors": (4, np.float32),
+    "joints": (4, np.uint16),
+    "weights": (4, np.float32),
+}
+_ARRAYS = (*VERTEX_ARRAYS, "triangles")
+
+
+class Mesh(Struct, frozen=True, eq=False):
+    """Triangles in named submeshes. Every method returns a new mesh. Lengths are metres, angles degrees."""
+
+    positions: Array
+    """(n, 3) float32, in the rest pose."""
+    triangles: Array
+    """(m, 3) uint32, counter-clockwise, in the order of `submeshes`."""
+    normals: Array
+    uvs: Array
+    submeshes: tuple[Submesh, ...]
+    uvs2: Array | None = None
+    colors: Array | None = None
+    """(n, 4) float32 in linear light. They multiply the material's colour."""
+    skeleton: Skeleton | None = None
+    joints: Array | None = None
+    """(n, 4) uint16: the joints that move each vertex."""
+    weights: Array | None = None
+    """(n, 4) float32. A row sums to 1, or to 0 for a vertex that no joint moves."""
+    morphs: tuple[Morph, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    materials: tuple[tuple[str, Material], ...] = ()
+    """The mesh's own materials by slot, for slots that the script's `texture` leaves out."""
+
+    def __post_init__(self) -> None:
+        seal_fields(self, _ARRAYS)
+
+    @staticmethod
+    def from_arrays(
+        positions: ArrayLike, triangles: ArrayLike, *, normals: ArrayLike | None = None, uvs: ArrayLike | None = None
+    ) -> "Mesh":
+        """From (n, 3) positions and (m, 3) vertex numbers. Normals are smooth and UVs zero unless given."""
+        points = to_array(positions, "positions", (None, 3))
+        corners = to_array(triangles, "triangles", (None, 3), np.int64)
+        limits.TRIANGLES.check(len(corners), "The mesh")
+        check_indices(corners, "triangles", len(points), "vertices")
+        if normals is None:
+            normals = geometry.smooth_normals(points, corners)
+        return Mesh(
+            points,
+            sealed(corners.astype(np.uint32)),
+            sealed(unit(to_array(normals, "normals", (len(points), 3)))),
+            to_array(np.zeros((len(points), 2)) if uvs is None else uvs, "uvs", (len(points), 2)),
+            (Submesh("mesh", DEFAULT_SLOT, len(corners)),) if len(corners) else (),
+        )
+
+    @property
+    def bounds(self) -> Bounds:
+        """The lowest and the highest corner of the box around the rest pose."""
+        return geometry.bounds(self.positions)
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The names of the material slots in use."""
+        return tuple(dict.fromkeys(submesh.slot for submesh in self.submeshes))
+
+    def translate(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
+        """Move it: `leg.translate(0.4, 0, 0.2)`."""
+        offset = number(x, "x"), number(y, "y"), number(z, "z")
+        moved = structs.replace(self, positions=geometry.shifted(self.positions, offset))
+        return moved._carry_rig(transforms.translation(offset)) if self.skeleton or self.attachments else moved
+
+    def scale(self, x: float, y: float | None = None, z: float | None = None) -> "Mesh":
+        """Scale about the origin, by one factor or by three. A negative factor mirrors."""
+        if (y is None) != (z is None):
+            raise ScriptError("scale takes one factor, or three: scale(2) or scale(1, 2, 1).")
+        factors = [number(factor, "A scale factor") for factor in ((x, x, x) if y is None else (x, y, z))]
+        return self._map(np.diag(factors))
+
+    def rotate(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
+        """Turn about the fixed axes through the origin: X, then Y, then Z. `lid.rotate(x=-30)`."""
+        return self._map(transforms.rotation(number(x, "x"), number(y, "y"), number(z, "z")))
+
+    def named(self, name: str) -> "Mesh":
+        """Give every submesh this name."""
+        return self._relabel(name=arguments.text(name, "name"))
+
+    def slot(self, name: str) -> "Mesh":
+        """Put it all in one material slot, which `texture` then fills: `hinge.slot("metal")`."""
+        own = tuple((name, material) for _, material in self.materials) if len(self.slots) == 1 else ()
+        return structs.replace(self._relabel(slot=arguments.text(name, "name")), materials=own)
+
+    def with_material(self, material: Material | Texture | Color) -> "Mesh":
+        """Give every slot a material of the mesh's own."""
+        own = material if isinstance(material, Material) else Material(material)
+        return structs.replace(self, materials=tuple((slot, own) for slot in self.slots))
+
+    def with_colors(self, colors: Color | ArrayLike) -> "Mesh":
+        """Paint the vertices: one colour, or rows of sRGB (3 or 4 numbers from 0 to 1), one for each."""
+        count = len(self.positions)
+        painted = np.ones((count, 4), np.float32)
+        if np.ndim(colors) < 2:
+            painted[:] = rgba(colors)
+        else:
+            width = 3 if np.shape(colors)[1] == 3 else 4
+            painted[:, :width] = to_array(colors, "colors", (count, width)).clip(0, 1)
+        return structs.replace(self, colors=sealed(to_linear(painted)))
+
+    def with_uvs(self, uvs: ArrayLike, *, second: bool = False) -> "Mesh":
+        """Replace the first or the second UV set with (n, 2) numbers. (0, 0) is a texture's top left."""
+        checked = to_array(uvs, "uvs", (len(self.positions), 2))
+        return structs.replace(self, uvs2=checked) if second else structs.replace(self, uvs=checked)
+
+    def with_attachment(self, name: str, at: Vector, joint: str | None = None) -> "Mesh":
+        """Name a point, such as a muzzle, for emitters to start from. It follows `joint`."""
+        if joint is not None and self.skeleton is None:
+            raise ScriptError(f'The mesh has no skeleton, so no joint "{joint}". Call bind or skin first.')
+        index = self.skeleton.index(joint) if self.skeleton and joint is not None else -1
+        point = Attachment(arguments.text(name, "name"), arguments.vector(at, "at"), index)
+        return structs.replace(self, attachments=(*(a for a in self.attachments if a.name != name), point))
+
+    def bind(self, skeleton: Skeleton, joint: str) -> "Mesh":
+        """Fix it rigidly to one joint, with its attachment points: `lid.bind(rig, "lid")`."""
+        bound = self.skin(skeleton, {joint: np.ones(len(self.positions))})
+        points = tuple(structs.replace(point, joint=skeleton.index(joint)) for point in self.attachments)
+        return structs.replace(bound, attachments=points)
+
+    def skin(self, skeleton: Skeleton, weights: Mapping[str, ArrayLike]) -> "Mesh":
+        """Let joints bend it. Each joint has a weight for each vertex; a vertex keeps its four strongest."""
+        arguments.instance(skeleton, Skeleton, "skeleton")
+        count = len(self.positions)
+        columns = {skeleton.index(j): to_array(w, f'The weights of "{j}"', (count,)) for j, w in weights.items()}
+        joints, shares = geometry.strongest_four(columns, count)
+        old_names = self.skeleton.names if self.skeleton else ()
+        points = tuple(
+            point if point.joint < 0 else structs.replace(point, joint=skeleton.index(old_names[point.joint]))
+            for point in self.attachments
+        )
+        return structs.replace(self, skeleton=skeleton, joints=joints, weights=shares, attachments=points)
+
+    def with_morph(self, name: str, target: "Mesh") -> "Mesh":
+        """Store a reshaped copy, with the same vertex order, as a morph: `ball.with_morph("tall", tall_ball)`."""
+        ours, theirs = len(self.positions), len(arguments.instance(target, Mesh, "target").positions)
+        if ours != theirs:
+            raise ScriptError(f'The morph "{name}" has {theirs:,} vertices but the mesh has {ours:,}.')
+        offsets, turns = target.positions - self.positions, target.normals - self.normals
+        changed = np.flatnonzero(offsets.any(axis=1) | turns.any(axis=1))
+        morph = Morph(arguments.text(name, "name"), changed.astype(np.uint32), offsets[changed], turns[changed])
+        return structs.replace(self, morphs=(*(m for m in self.morphs if m.name != name), morph))
+
+    def morphed(self, weights: Mapping[str, float]) -> "Mesh":
+        """The shape with its morphs at these weights: `ball.morphed({"tall": 0.5})`."""
+        positions, normals = self.positions.copy(), self.normals.copy()
+        by_name = {morph.name: morph for morph in self.morphs}
+        for name, weight in weights.items():
+            if name not in by_name:
+                raise ScriptError(f'The mesh has no morph "{name}".{did_you_mean(name, by_name, "It has")}')
+            morph, amount = by_name[name], number(weight, f'The weight of "{name}"')
+            positions[morph.vertices] += amount * morph.offsets
+            normals[morph.vertices] += amount * morph.normal_offsets
+        return structs.replace(self, positions=sealed(positions), normals=sealed(unit(normals)))
+
+    def check(self) -> None:
+        """Raise if this is not a usable mesh."""
+        check_array(self.positions, "The mesh's positions", (None, 3))
+        check_array(self.triangles, "The mesh's triangles", (None, 3), np.uint32)
+        count = len(self.positions)
+        limits.TRIANGLES.check(len(self.triangles), "The mesh")
+        limits.VERTICES.check(count, "The mesh")
+        check_indices(self.triangles, "The mesh's triangles", count, "vertices")
+        for name, (width, dtype) in list(VERTEX_ARRAYS.items())[1:]:
+            if (array := getattr(self, name)) is not None or name in ("normals", "uvs"):
+                check_array(array, f"The mesh's {name}", (count, width), dtype)
+        counts = [submesh.count for submesh in self.submeshes]
+        if sum(counts) != len(self.triangles) or min(counts, default=0) < 0:
+            raise ScriptError("The mesh's submeshes must cover its triangles exactly.")
+        if not (self.skeleton is None) == (self.joints is None) == (self.weights is None):
+            raise ScriptError("A mesh has a skeleton, joints and weights together, or none of them.")
+        joint_count = 0
+        if self.skeleton is not None and self.joints is not None:
+            self.skeleton.check()
+            joint_count = len(self.skeleton.names)
+            check_indices(self.joints, "The mesh's joints", joint_count, "joints")
+        for point in self.attachments:
+            arguments.vector(point.position, f'The attachment "{point.name}"')
+            arguments.whole(point.joint, f'The joint of "{point.name}"', -1, joint_count - 1)
+        for morph in self.morphs:
+            morph.check(count)
+        for _, material in self.materials:
+            material.check()
+
+    def _relabel(self, **labels: str) -> "Mesh":
+        submeshes = geometry.merge_neighbours(structs.replace(submesh, **labels) for submesh in self.submeshes)
+        return structs.replace(self, submeshes=submeshes)
+
+    def _map(self, linear: Array) -> "Mesh":
+        for_normals, mirrors = transforms.normal_matrix(linear)
+        move, turn = linear.T.astype(np.float32), for_normals.T.astype(np.float32)
+        normals = unit(self.normals @ turn)
+        morphs = tuple(
+            structs.replace(
+                morph,
+                offsets=morph.offsets @ move,
+                normal_offsets=unit((self.normals[morph.vertices] + morph.normal_offsets) @ turn)
+                - normals[morph.vertices],
+            )
+            for morph in self.morphs
+        )
+        triangles = sealed(self.triangles[:, ::-1]) if mirrors else self.triangles
+        mapped = structs.replace(
+            self, positions=sealed(self.positions @ move), normals=sealed(normals), triangles=triangles, morphs=morphs
+        )
+        matrix = np.eye(4)
+        matrix[:3, :3] = linear
+        return mapped._carry_rig(matrix)
+
+    def _carry_rig(self, matrix: Array) -> "Mesh":
+        points = tuple(
+            structs.replace(point, position=tuple(transforms.apply(matrix, point.position).tolist()))
+            for point in self.attachments
+        )
+        return structs.replace(self, skeleton=self.skeleton and self.skeleton.transform(matrix), attachments=points)
+
+    def __repr__(self) -> str:
+        return f"<Mesh of {len(self.triangles):,} triangles in {', '.join(self.slots) or 'no slot'}>"
+
+
+EMPTY_MESH = Mesh.from_arrays([], [])

@@ -1,0 +1,57 @@
+"""A tree of named joints."""
+
+import numpy as np
+from msgspec import Struct, structs
+
+from builder_api.core import limits
+from builder_api.core.arrays import Array, check_array, seal_fields
+from builder_api.core.errors import ScriptError, did_you_mean
+
+
+class Skeleton(Struct, frozen=True, eq=False):
+    """Joints, each listed after its parent. Make one with `b.skeleton`.
+
+    A joint's place in the model is its parent's, times its `frames` matrix, times its `rest` transform, whose
+    pieces a clip replaces. Joints may share a name, and a clip then moves them all.
+    """
+
+    names: tuple[str, ...]
+    parents: tuple[int, ...]
+    """Each joint's parent, or -1."""
+    frames: Array
+    """(joints, 4, 4) float32."""
+    rest: Array
+    """(joints, 10) float32: translation, quaternion (x, y, z, w), scale."""
+    inverse_bind: Array
+    """(joints, 4, 4) float32: from the model's space to each joint's."""
+
+    def __post_init__(self) -> None:
+        seal_fields(self, ("frames", "rest", "inverse_bind"))
+
+    def index(self, name: str) -> int:
+        """The number of the joint with this name."""
+        if name not in self.names:
+            raise ScriptError(f'The skeleton has no joint "{name}".{did_you_mean(str(name), self.names, "It has")}')
+        return self.names.index(name)
+
+    def transform(self, matrix: Array) -> "Skeleton":
+        """This skeleton for a mesh that was moved by a 4x4 matrix."""
+        roots = np.array(self.parents)[:, None, None] < 0
+        return structs.replace(
+            self,
+            frames=np.where(roots, matrix @ self.frames, self.frames).astype(np.float32),
+            inverse_bind=(self.inverse_bind @ np.linalg.pinv(matrix)).astype(np.float32),
+        )
+
+    def check(self) -> None:
+        """Raise if this is not a usable skeleton."""
+        count = len(self.names)
+        limits.JOINTS.check(count, "The skeleton")
+        if not count or len(self.parents) != count or not all(-1 <= up < i for i, up in enumerate(self.parents)):
+            raise ScriptError("A skeleton needs at least one joint, and each must come after its parent.")
+        check_array(self.frames, "The skeleton's frames", (count, 4, 4))
+        check_array(self.rest, "The skeleton's rest pose", (count, 10))
+        check_array(self.inverse_bind, "The skeleton's inverse_bind", (count, 4, 4))
+
+    def __repr__(self) -> str:
+        return f"<Skeleton of {', '.join(self.names)}>"

@@ -1,0 +1,77 @@
+"""A picture."""
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from builder_api.core import limits
+from builder_api.core.arrays import Array, check_array, seal_fields, sealed, to_array
+from builder_api.core.errors import ScriptError
+
+_FULL_SCALE = {"uint8": 255, "uint16": 65535, "float32": 1}
+
+
+class Texture(Struct, frozen=True, eq=False, tag=True):
+    """A picture with row 0 at the top. Make one with `b.load_texture` or `b.Texture.from_pixels`."""
+
+    stored: Array
+    """(height, width, channels) of uint8, uint16 or float32: grey, grey and alpha, RGB or RGBA."""
+
+    def __post_init__(self) -> None:
+        seal_fields(self, ("stored",))
+
+    @staticmethod
+    def from_pixels(pixels: ArrayLike) -> "Texture":
+        """From (height, width) grey, or (height, width, 3 or 4) sRGB: floats from 0 to 1, or uint8."""
+        array = np.asarray(pixels)
+        if array.ndim == 2:
+            array = array[:, :, None]
+        limits.TEXTURE_SIDE.check(max(array.shape[:2], default=0), "The texture")
+        if array.dtype not in (np.uint8, np.uint16):
+            array = sealed(to_array(array, "pixels", (None, None, None)).clip(0, 1))
+        texture = Texture(array)
+        texture.check()
+        return texture
+
+    @property
+    def width(self) -> int:
+        return int(self.stored.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.stored.shape[0])
+
+    @property
+    def has_alpha(self) -> bool:
+        """Whether any pixel is less than opaque."""
+        return self.stored.shape[2] in (2, 4) and bool(self.stored[..., -1].min() < _FULL_SCALE[self.stored.dtype.name])
+
+    @property
+    def pixels(self) -> Array:
+        """(height, width, 4) float32 from 0 to 1, with no gamma change and straight alpha."""
+        return sealed(np.divide(self._rgba(), _FULL_SCALE[self.stored.dtype.name], dtype=np.float32))
+
+    @property
+    def rgba8(self) -> Array:
+        """(height, width, 4) uint8."""
+        return self._rgba() if self.stored.dtype == np.uint8 else (self.pixels * 255 + 0.5).astype(np.uint8)
+
+    def _rgba(self) -> Array:
+        channels = self.stored.shape[2]
+        if channels == 4:
+            return self.stored
+        wide = np.empty((self.height, self.width, 4), self.stored.dtype)
+        wide[..., :3] = self.stored if channels == 3 else self.stored[..., :1]
+        wide[..., 3] = self.stored[..., 1] if channels == 2 else _FULL_SCALE[self.stored.dtype.name]
+        return wide
+
+    def check(self) -> None:
+        """Raise if this is not a usable texture."""
+        known = isinstance(self.stored, np.ndarray) and self.stored.dtype.name in _FULL_SCALE
+        check_array(self.stored, "The texture", (None, None, None), self.stored.dtype.name if known else np.float32)
+        if self.stored.size == 0 or self.stored.shape[2] > 4:
+            raise ScriptError(f"A texture needs at least one pixel, and 1 to 4 channels, not {self.stored.shape}.")
+        limits.TEXTURE_SIDE.check(max(self.width, self.height), "The texture")
+
+    def __repr__(self) -> str:
+        return f"<Texture {self.width}x{self.height}>"

@@ -1,0 +1,78 @@
+"""A wooden table with turned legs."""
+
+import math
+import random
+
+import builder_api as b
+from lib import joinery
+
+# (radius, height) of a leg's turned length, both as shares of their largest.
+PROFILES = {
+    "baluster": [
+        (0.4, 0), (0.62, 0.03), (0.64, 0.06), (0.42, 0.1), (0.66, 0.13), (0.45, 0.16), (0.56, 0.32), (0.8, 0.52),
+        (1, 0.66), (0.9, 0.75), (0.52, 0.82), (0.9, 0.86), (0.56, 0.9), (0.95, 0.95), (0.7, 1),
+    ],
+    "bobbin": [(0.95 if i % 2 else 0.5, i / 16) for i in range(17)],
+    "tapered": [(0.42, 0), (0.65, 0.42), (0.9, 0.84), (0.66, 0.89), (0.95, 0.94), (0.75, 1)],
+}  # fmt: skip
+TOP, APRON = 0.04, 0.09
+
+
+class Params(b.Params):
+    width = b.slider(1.2, 0.5, 3, group="Size", help="From left to right, in metres")
+    depth = b.slider(0.75, 0.5, 1.5, group="Size", help="From front to back, in metres")
+    height = b.slider(0.75, 0.35, 1.1, group="Size", help="To the top, in metres")
+    legs = b.integer(4, 3, 8, group="Legs", help="An odd number makes a round table")
+    legStyle = b.choice("baluster", "bobbin", "tapered", label="Style", group="Legs")
+    legThickness = b.slider(0.085, 0.04, 0.12, label="Thickness", group="Legs")
+    stretchers = b.toggle(False, group="Legs", help="Rails between the legs, near the floor")
+    color = b.color("#a8703f", group="Finish")
+    polish = b.slider(0.5, 0, 1, group="Finish")
+    seed = b.seed(1, group="Finish", help="Picks the shade of each plank")
+
+
+def leg(p: Params) -> b.Mesh:
+    block = APRON + 0.03
+    length = p.height - TOP - block
+    outline = [(radius * p.legThickness / 2, y * length) for radius, y in joinery.curve(PROFILES[p.legStyle])]
+    turned = b.lathe([(0, 0), *outline, (0, length)], segments=20, sharp=70)
+    return b.combine([turned, b.box(p.legThickness, block, p.legThickness).translate(0, length + block / 2, 0)])
+
+
+def feet(p: Params) -> list[tuple[float, float]]:
+    """The (x, z) of each leg, in order around the table."""
+    if p.legs % 2:
+        angles = [math.tau * i / p.legs for i in range(p.legs)]
+        return [((p.width / 2 - 0.12) * math.sin(a), (p.depth / 2 - 0.12) * math.cos(a)) for a in angles]
+    pairs, z = p.legs // 2, p.depth / 2 - 0.1
+    xs = [(p.width - 0.22) * (i / (pairs - 1) - 0.5) for i in range(pairs)]
+    return [(x, z) for x in xs] + [(x, -z) for x in reversed(xs)]
+
+
+def top(p: Params) -> b.Mesh:
+    if p.legs % 2:
+        edge = [(0, 0), (0.485, 0), (0.497, 0.25), (0.5, 0.5), (0.497, 0.8), (0.488, 1), (0, 1)]
+        return b.lathe([(radius, y * TOP) for radius, y in edge], segments=64, sharp=25).scale(p.width, 1, p.depth)
+    chance, count = random.Random(p.seed), round(p.depth / 0.14)
+    plank = joinery.plank(p.width, TOP, p.depth / count)
+    return b.combine(
+        joinery.shaded(plank, chance).translate(0, TOP / 2, p.depth * ((i + 0.5) / count - 0.5)) for i in range(count)
+    )
+
+
+def mesh(p: Params) -> b.Mesh:
+    places, one_leg = feet(p), leg(p)
+    sides = list(zip(places, places[1:] + places[:1], strict=True))
+    frame = [one_leg.translate(x, 0, z) for x, z in places]
+    frame += [joinery.rail(*side, APRON, 0.025).translate(0, p.height - TOP - APRON / 2, 0) for side in sides]
+    if p.stretchers:
+        frame += [joinery.rail(*side, 0.03, p.legThickness / 4).translate(0, p.height * 0.2, 0) for side in sides]
+    return b.combine([top(p).translate(0, p.height - TOP, 0).named("top"), b.combine(frame).named("frame")])
+
+
+def texture(p: Params) -> b.Material:
+    return b.Material(color=p.color, roughness=0.8 - 0.55 * p.polish)
+
+
+def description(p: Params) -> str:
+    return f"A {'round' if p.legs % 2 else 'plank'} table on {p.legs} {p.legStyle} legs."

@@ -1,0 +1,1 @@
+"""The desktop tool and the command line."""

@@ -1,0 +1,77 @@
+"""List a script's parameters and signals, and what each part uses and costs."""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from builder_api.core.parameters import Parameter, Value, spell
+from builder_api.core.text import byte_size, duration, plain
+from builder_api.library import PartStatus
+from builder_api.library.media_library import Snapshot
+from builder_api.script.outline import Outline
+from builder_api.script.parts import PARTS, PICTURES
+from preview.cli.script_options import add_script_options, opened, print_messages
+from preview.model.summaries import summary
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_script_options(parser)
+    parser.add_argument("--json", action="store_true", help="write JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    with opened(options) as (library, script):
+        outline = library.outline(script)
+        # The pictures that Mobs would render itself say nothing about the script, and need OpenGL.
+        parts = [part for part in PARTS if part in outline.parts or part not in PICTURES]
+        snapshot = library.snapshot(script, parts, dict(options.set))
+    print_messages(script, snapshot)
+    if options.json:
+        print(json.dumps(_as_json(script, outline, snapshot), indent=2))
+    else:
+        print(plain("\n".join(_as_text(script, outline, snapshot))))
+    return int(bool(snapshot.report.errors))
+
+
+def _as_json(script: str, outline: Outline, snapshot: Snapshot) -> dict[str, Any]:
+    def parameter(described: Parameter, value: Value) -> dict[str, Any]:
+        unused = ("options",) if described.is_numeric else ("low", "high", "soft", "options" * (not described.options))
+        return {k: v for k, v in msgspec.to_builtins(described).items() if k not in unused} | {"value": value}
+
+    def part(name: str, status: PartStatus) -> dict[str, Any]:
+        facts = {"uses": status.uses, "defined": name in outline.parts, "seconds": status.seconds, "bytes": status.size}
+        return facts | ({"error": str(status.error)} if status.error else {"summary": summary(snapshot.parts[name])})
+
+    return {
+        "script": script,
+        "description": snapshot.parts.get("description", ""),
+        "parameters": [parameter(p, snapshot.report.values[p.name]) for p in outline.parameters],
+        "parts": {name: part(name, status) for name, status in snapshot.report.status.items()},
+        "signals": list(snapshot.parts.get("triggers", ())),
+    }
+
+
+def _as_text(script: str, outline: Outline, snapshot: Snapshot) -> Iterator[str]:
+    parts, report = snapshot
+    yield f"{script}\n{parts.get('description', '')}".strip()
+    yield from _table(
+        "Parameters", [(p.name, p.type, spell(report.values[p.name]), p.allowed, p.help) for p in outline.parameters]
+    )
+    rows = [
+        (name, summary(parts[name]) if name in parts else "failed", duration(s.seconds), byte_size(s.size), uses)
+        for name, s in report.status.items()
+        if name in outline.parts
+        for uses in [f"uses {', '.join(s.uses) or 'no parameters'}"]
+    ]
+    yield from _table("Parts", rows)
+    yield from _table("Signals", [(name, trigger.kind) for name, trigger in parts.get("triggers", {}).items()])
+
+
+def _table(heading: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    yield f"\n{heading}" + ("" if rows else ": none")
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

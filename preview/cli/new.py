@@ -1,0 +1,20 @@
+"""Write a commented starter script."""
+
+import argparse
+from pathlib import Path
+
+from preview.cli.script_options import UsageError
+from preview.model.bundled import write_starter
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="PATH", type=Path, help="the new script, such as media_objects/items/lamp.py")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        path = write_starter(options.path)
+    except FileExistsError as error:
+        raise UsageError(f'"{error.filename}" exists already, and is left as it is. Choose another name.') from None
+    print(f'Wrote {path}. Open it with: mobs "{path}"')
+    return 0

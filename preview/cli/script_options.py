@@ -1,0 +1,75 @@
+"""What all commands that take a SCRIPT share."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from builder_api.core.errors import did_you_mean
+from builder_api.core.text import plain
+from builder_api.library import BuildError, MediaLibrary
+from builder_api.library.media_library import Snapshot
+from builder_api.script.references import dangling
+
+
+class UsageError(Exception):
+    """The command was given wrongly: exit status 2."""
+
+
+def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    parser.add_argument("script", metavar="SCRIPT", type=Path, nargs="?" if optional else None, help="a builder script")
+    parser.add_argument(
+        "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set a parameter (repeatable)"
+    )
+    parser.add_argument("--media", metavar="DIR", type=Path, help="the media root, if not the one around SCRIPT")
+
+
+def check_paths(script: Path, media: Path | None, other_words: Iterable[str] = ()) -> None:
+    if not script.is_file():
+        known = [*map(str, script.parent.glob("*.py")), *other_words]
+        problem = (
+            "is a folder, not a script." if script.is_dir() else f"does not exist.{did_you_mean(str(script), known)}"
+        )
+        raise UsageError(f'"{script}" {problem}')
+    if media and not media.is_dir():
+        raise UsageError(f'--media: "{media}" is not a folder.')
+
+
+@contextmanager
+def opened(options: argparse.Namespace) -> Iterator[tuple[MediaLibrary, str]]:
+    check_paths(options.script, options.media)
+    library, name = MediaLibrary.for_script(options.script, options.media)
+    with library:
+        yield library, name
+
+
+def print_messages(script: str, snapshot: Snapshot) -> None:
+    """What the script printed, warnings and errors all go to standard error."""
+    _print_output(snapshot.report.printed)
+    for status in snapshot.report.status.values():
+        if not status.error:
+            _print_output(status.printed)
+    for warning in dangling(snapshot.parts):
+        _print_output(f"{script}: warning: {warning}")
+    for error in snapshot.report.errors:
+        print_error(error)
+
+
+def print_error(error: BuildError) -> None:
+    _print_output(error.printed)
+    _print_output(str(error))
+    for line in reversed(error.trace[:-1]):
+        _print_output(f"  called from {line.file}:{line.line}: {line.source}")
+
+
+def _print_output(text: str) -> None:
+    if text:
+        print(plain(text).removesuffix("\n"), file=sys.stderr)
+
+
+def _setting(written: str) -> tuple[str, str]:
+    name, equals, value = written.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f'write NAME=VALUE, such as width=1.4, not "{written}"')
+    return name.strip(), value
