@@ -1,0 +1,59 @@
+"""What the window remembers between runs."""
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from builder_api.core.atomic import write_atomically
+from builder_api.core.parameters import Value
+
+log = logging.getLogger("preview")
+
+_MOST_RECENT = 10
+
+
+class Opening(msgspec.Struct):
+    """A script, as it was left."""
+
+    script: str
+    media: str | None = None
+    overrides: dict[str, Value] = {}
+
+
+class Settings(msgspec.Struct):
+    recent: list[Opening] = []
+    geometry: bytes = b""
+    docks: bytes = b""
+    always_on_top: bool = False
+    editor: str = ""
+
+    @staticmethod
+    def load() -> "Settings":
+        """The defaults, if the file is missing or damaged. A damaged one is set aside, not lost."""
+        path = _path()
+        try:
+            return msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, RecursionError) as error:
+            log.warning("%s could not be read (%s), so the default settings are used.", path, error)
+            with suppress(OSError):
+                path.replace(path.with_suffix(".damaged"))
+        return Settings()
+
+    def save(self) -> None:
+        try:
+            _path().parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(_path(), msgspec.json.format(msgspec.json.encode(self)))
+        except (OSError, UnicodeError) as error:
+            log.warning("The settings could not be saved: %s", error)
+
+    def remember(self, opening: Opening) -> None:
+        self.recent = [opening, *(old for old in self.recent if old.script != opening.script)][:_MOST_RECENT]
+
+
+def _path() -> Path:
+    return platformdirs.user_config_path("mobs", appauthor=False) / "settings.json"

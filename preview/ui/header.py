@@ -1,0 +1,46 @@
+"""The strip above the picture: what is shown, whether it is current, and the view buttons."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame
+
+from preview.model.document import Document
+from preview.ui.widgets import Label, action_button, line_up, restyle, tooltip
+
+
+class Header(QFrame):
+    def __init__(self, button_groups: Iterable[Iterable[QAction]]) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self.title, self.badge, self.note = Label(role="title"), Label(role="badge"), Label(role="muted")
+        row = line_up(self, margins=(12, 4, 6, 4), gap=2)
+        for label in (self.title, self.badge, self.note):
+            row.addWidget(label, stretch=int(label is self.note))
+            row.addSpacing(8)
+        for group in button_groups:
+            row.addSpacing(10)
+            for action in group:
+                row.addWidget(action_button(action))
+
+    def refresh(self, document: Document) -> None:
+        media = document.media
+        errors = media.errors
+        self.title.setText(document.path.name)
+        self.title.setToolTip(tooltip(str(document.path)))
+        if errors:
+            badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
+        elif any(status.state == "building" for status in media.report.status.values()) or not media.parts:
+            badge, note = "Building", media.description
+        else:
+            empty = not len(media.mesh.triangles)
+            badge, note = (
+                "",
+                "There is nothing to draw. Give the script a mesh or a texture." if empty else media.description,
+            )
+        self.badge.setText(badge)
+        self.badge.setVisible(bool(badge))
+        self.note.setText(note)
+        self.note.setToolTip(tooltip(note))
+        for widget in (self, self.badge, self.note):
+            restyle(widget, "alarm", bool(errors))

@@ -1,0 +1,172 @@
+"""The window: it holds the panels, and passes the library's news on to them."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from builder_api.core.text import counted
+from preview.model.document import Document
+from preview.model.editor import NoEditorError, open_editor
+from preview.model.settings import Opening, Settings
+from preview.ui.commands import Commands
+from preview.ui.console import Console
+from preview.ui.header import Header
+from preview.ui.parameter_panel import ParameterPanel
+from preview.ui.parts_panel import PartsPanel
+from preview.ui.signal_panel import SignalPanel
+from preview.ui.viewport import Viewport
+from preview.ui.widgets import Label, line_up, one_line
+
+_FIRST_SIZE = QSize(1280, 800)
+_PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
+
+
+class MainWindow(QMainWindow):
+    _parts_replaced = Signal()
+    _reported = Signal()
+
+    document: Document
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.viewport = Viewport()
+        self.commands = Commands(self)
+        self.header = Header(self.commands.button_groups)
+        self.parameters, self.signals = ParameterPanel(), SignalPanel(self)
+        self.parts, self.console = PartsPanel(), Console()
+        self.measures = Label(role="muted")
+        self.statusBar().addPermanentWidget(self.measures)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setAcceptDrops(True)
+        self._lay_out()
+
+        self._panel_timer = QTimer(self, singleShot=True, interval=_PANEL_DELAY_MS)
+        self._panel_timer.timeout.connect(self.refresh_panels)
+        self._parts_replaced.connect(self.viewport.parts_changed, Qt.ConnectionType.QueuedConnection)
+        self._reported.connect(self._refresh_soon, Qt.ConnectionType.QueuedConnection)
+        self.parameters.edited.connect(self._refresh_soon)
+        self.parameters.refused.connect(self.say)
+        self.signals.sent.connect(self.viewport.redraw)
+        self.console.place_chosen.connect(self.edit)
+        self.viewport.pressed.connect(self.centralWidget().setFocus)
+        self.viewport.dragged_over.connect(self._take_drop)
+        self.viewport.failed.connect(self.say)
+        self.commands.on_top.setChecked(settings.always_on_top)
+
+    def open(self, path: Path, media_root: Path | None = None) -> None:
+        old = self.document
+        self._remember()
+        self.show_document(Document(path, media_root))
+        threading.Thread(target=old.close, name="closing").start()
+
+    def show_document(self, document: Document) -> None:
+        self.document = document
+        document.media.on_change(lambda _: self._parts_replaced.emit())
+        document.media.on_report(self._reported.emit)
+        self.setWindowTitle(f"{one_line(document.name)} - Mobs")
+        self.commands.pause.setChecked(False)
+        self.viewport.show_media(document.media)
+        self.refresh_panels()
+        self._remember()
+
+    def refresh_panels(self) -> None:
+        for panel in (self.header, self.parameters, self.signals, self.parts, self.console):
+            panel.refresh(self.document)
+        measures = ""
+        if (mesh := self.document.media.parts.get("mesh")) and len(mesh.triangles):
+            size = " \N{MULTIPLICATION SIGN} ".join(f"{high - low:.3g}" for low, high in zip(*mesh.bounds, strict=True))
+            measures = f"{counted(len(mesh.triangles), 'triangle')}  \N{MIDDLE DOT}  {size} m"
+        self.measures.setText(measures)
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(one_line(text), 8000)
+
+    def edit(self, script: str, line: int) -> None:
+        try:
+            if path := self.document.library.path_of(script):
+                open_editor(self.settings.editor, path, line)
+        except NoEditorError as error:
+            self.say(str(error))
+
+    def reset_all(self) -> None:
+        self.document.reset_all()
+        self.refresh_panels()
+
+    def set_paused(self, paused: bool) -> None:
+        self.document.media.clock.paused = paused
+        self.viewport.redraw()
+
+    def set_always_on_top(self, on: bool) -> None:
+        self.settings.always_on_top = on
+        if handle := self.windowHandle():  # the widget's own setter would hide the window and make it anew
+            handle.setFlag(Qt.WindowType.WindowStaysOnTopHint, on)
+            self.overrideWindowFlags(handle.flags())
+        else:
+            self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, on)
+
+    def reset_layout(self) -> None:
+        right, bottom = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
+        for dock, area in zip(self._docks, (right, right, bottom, bottom), strict=True):
+            dock.setFloating(False)
+            self.addDockWidget(area, dock)
+            dock.show()
+        self.resizeDocks(self._docks, [340, 340, 520, 416], Qt.Orientation.Horizontal)
+        self.resizeDocks(self._docks, [self.height() - 240, 184, 184, 184], Qt.Orientation.Vertical)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.settings.geometry, self.settings.docks = bytes(self.saveGeometry().data()), bytes(self.saveState().data())
+        self._remember()
+        self.document.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self._take_drop(event)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._take_drop(event)
+
+    def _take_drop(self, event: QDropEvent) -> None:
+        paths = (Path(url.toLocalFile()) for url in event.mimeData().urls())
+        script = next((path for path in paths if path.suffix.lower() == ".py" and path.is_file()), None)
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete it
+        event.setAccepted(script is not None)
+        if script and event.type() == QEvent.Type.Drop:
+            self.open(script)
+
+    def _lay_out(self) -> None:
+        middle, picture = QWidget(), QWidget.createWindowContainer(self.viewport)
+        picture.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        picture.setMinimumSize(200, 120)
+        column = line_up(middle, down=True, gap=0)
+        column.addWidget(self.header)
+        column.addWidget(picture, 1)
+        self.setCentralWidget(middle)
+        middle.setFocus()
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self._docks = []
+        panels = {"Parameters": self.parameters, "Signals": self.signals, "Parts": self.parts, "Console": self.console}
+        for title, panel in panels.items():
+            dock = QDockWidget(title, self)
+            dock.setObjectName(title)
+            dock.setWidget(panel)
+            panel.setMinimumWidth(240)
+            self._docks.append(dock)
+            self.commands.panels.addAction(dock.toggleViewAction())
+        self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self.restoreGeometry(self.settings.geometry)
+        self.reset_layout()
+        self.restoreState(self.settings.docks)
+
+    def _refresh_soon(self) -> None:
+        if not self._panel_timer.isActive():
+            self._panel_timer.start()
+
+    def _remember(self) -> None:
+        media_root = self.document.media_root
+        self.settings.remember(
+            Opening(str(self.document.path), str(media_root) if media_root else None, self.document.overrides)
+        )
+        self.settings.save()

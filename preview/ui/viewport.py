@@ -1,0 +1,196 @@
+"""The picture. It is a native OpenGL window: a QOpenGLWidget would have Qt compose the whole window for each frame."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QDropEvent,
+    QExposeEvent,
+    QMouseEvent,
+    QOpenGLContext,
+    QResizeEvent,
+    QSurfaceFormat,
+    QWheelEvent,
+    QWindow,
+)
+
+from builder_api.core.color import rgba
+from builder_api.library import MediaObject
+from builder_api.playback.frame import Frame
+from builder_api.render.camera import Camera
+from builder_api.render.framing import posed_bounds
+from builder_api.render.gl import GraphicsError
+from builder_api.render.renderer import Look, Renderer
+from builder_api.values.mesh import EMPTY_MESH, Bounds
+from preview.ui.theme import COLORS
+
+_FRAME_SECONDS = 1 / 60
+_REST_MS = 40  # before software GL spends time on the shadow and antialiasing
+_LIGHT_MESH = 30_000  # triangles; software GL can afford its shadow in every moving frame
+_DEGREES_A_PIXEL = 0.4
+_ZOOM_A_NOTCH = 0.85
+
+
+class Viewport(QWindow):
+    """Draws only when something has changed. On software GL a quick frame comes first, and a finer one at rest."""
+
+    pressed = Signal()
+    dragged_over = Signal(object)
+    failed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        wanted = QSurfaceFormat()
+        wanted.setVersion(3, 3)
+        wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+        wanted.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+        wanted.setDepthBufferSize(24)
+        self.setSurfaceType(QWindow.SurfaceType.OpenGLSurface)
+        self.setFormat(wanted)
+        self.setFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+        self.context = QOpenGLContext(self)
+        self.context.setFormat(wanted)
+        if not self.context.create() or (self.context.format().majorVersion(), self.context.format().minorVersion()) < (
+            3,
+            3,
+        ):
+            raise GraphicsError("The window needs OpenGL 3.3, which this display's graphics driver does not offer.")
+
+        self.camera = Camera()
+        self.look = Look(rgba(COLORS["viewport"]), ground=True)
+        self.frames_drawn = 0
+        self._renderer: Renderer | None = None
+        self._media: MediaObject | None = None
+        self._drawn: Mapping[str, Any] | None = None
+        self._awaits_framing = False
+        self._framed: Bounds | None = None  # until the user moves the camera, a resize keeps these in view
+        self._last_frame_at = 0.0
+        self._pointer = QPointF()
+        self._next_frame, self._refinement = QTimer(self), QTimer(self)
+        for timer, work in ((self._next_frame, self.draw), (self._refinement, self._refine)):
+            timer.setSingleShot(True)
+            timer.setTimerType(Qt.TimerType.PreciseTimer)
+            timer.timeout.connect(work)
+
+    @property
+    def is_at_rest(self) -> bool:
+        pending = self._next_frame.isActive() or self._refinement.isActive()
+        return not pending and self._media is not None and self._media.parts is self._drawn
+
+    def show_media(self, media: MediaObject) -> None:
+        self._media, self._awaits_framing, self.camera = media, True, Camera()
+        self.redraw()
+
+    def parts_changed(self) -> None:
+        if self._media and self._media.parts is not self._drawn:
+            before, now = self._drawn or {}, self._media.parts
+            if any(
+                before.get(part) is not now[part] for part in now.keys() - {"description", "icon", "sprite", "sounds"}
+            ):
+                self.draw()
+            else:
+                self._drawn = now
+
+    def redraw(self) -> None:
+        self._next_frame.start(0)
+
+    def frame_object(self) -> None:
+        if self._media and (mesh := self._media.parts.get("mesh")):
+            self._fit(posed_bounds(mesh, self._media.frame(mesh)))
+            self.redraw()
+
+    def set_view(self, name: str) -> None:
+        self._move(self.camera.with_view(name))
+
+    def set_look(self, **changes: Any) -> None:
+        self.look = self.look._replace(**changes)
+        self.redraw()
+
+    def draw(self) -> None:
+        self._next_frame.stop()
+        self._refinement.stop()
+        if not (self._media and (renderer := self._make_current())):
+            return
+        began, parts = time.monotonic(), self._media.parts
+        mesh = parts.get("mesh", EMPTY_MESH)
+        frame = self._media.frame(mesh) if "mesh" in parts else Frame()
+        if self._awaits_framing and len(mesh.triangles):
+            self._awaits_framing = False
+            self._fit(posed_bounds(mesh, frame))
+        renderer.show(mesh, parts.get("texture", {}), frame)
+        self._drawn = parts
+        in_motion = began - self._last_frame_at < 0.15
+        if not renderer.is_software or (in_motion and len(mesh.triangles) <= _LIGHT_MESH):
+            renderer.update_shadow()
+        self._present(renderer, smooth=not renderer.is_software)
+        self._last_frame_at = time.monotonic()
+        if frame.moving and not self._media.clock.paused:
+            self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - self._last_frame_at))))
+        elif renderer.is_software:
+            self._refinement.start(_REST_MS)
+
+    def _refine(self) -> None:
+        """A step at a time, so that a save can come between."""
+        if renderer := self._make_current():
+            if renderer.shadow_is_stale:
+                renderer.update_shadow()
+                self._refinement.start(0)
+            else:
+                self._present(renderer, smooth=True)
+
+    def _make_current(self) -> Renderer | None:
+        if not (self.isExposed() and self.width() and self.height() and self.context.makeCurrent(self)):
+            return None
+        self._renderer = self._renderer or Renderer()
+        return self._renderer
+
+    def _present(self, renderer: Renderer, *, smooth: bool) -> None:
+        pixels = self.size() * self.devicePixelRatio()
+        size = (pixels.width(), pixels.height())
+        try:
+            renderer.draw(self.context.defaultFramebufferObject(), size, self.camera, self.look, smooth=smooth)
+        except GraphicsError as error:
+            self.failed.emit(str(error))
+            return
+        self.context.swapBuffers(self)
+        self.frames_drawn += 1
+
+    def _fit(self, bounds: Bounds) -> None:
+        self._framed = bounds
+        self.camera = self.camera.framing(bounds, max(self.width(), 1) / max(self.height(), 1))
+
+    def _move(self, camera: Camera) -> None:
+        self.camera, self._framed = camera, None
+        self.redraw()
+
+    def exposeEvent(self, event: QExposeEvent) -> None:
+        self.redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._framed:
+            self._fit(self._framed)
+        self.redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
+        self.pressed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved, self._pointer = event.position() - self._pointer, event.position()
+        if event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._move(self.camera.orbited(-moved.x() * _DEGREES_A_PIXEL, moved.y() * _DEGREES_A_PIXEL))
+        elif event.buttons():
+            self._move(self.camera.panned(2 * moved.x() / self.height(), -2 * moved.y() / self.height()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        right = (2 * event.position().x() - self.width()) / self.height()
+        up = 1 - 2 * event.position().y() / self.height()
+        self._move(self.camera.zoomed(_ZOOM_A_NOTCH ** (event.angleDelta().y() / 120), right, up))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QDropEvent):
+            self.dragged_over.emit(event)
+            return True
+        return super().event(event)
