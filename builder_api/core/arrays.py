@@ -65,7 +65,7 @@ def unit(vectors: Array) -> Array:
     """Each row at length 1. A row of zeros points up."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     if lengths.all():
-        return np.divide(vectors, lengths[:, None])
+        return np.asarray(vectors / lengths[:, None])
     return unit(np.where(lengths[:, None] > 0, vectors, np.array([0, 1, 0], vectors.dtype)))
 
 

@@ -16,7 +16,7 @@ _FORMATS = ["PNG", "JPEG", "WEBP", "DDS", "TGA"]
 
 @memoised
 def read_image(data: bytes, name: str) -> Texture:
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageOps, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow's own size warning comes after our limit
@@ -28,7 +28,7 @@ def read_image(data: bytes, name: str) -> Texture:
         else:
             mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
             stored = np.array(image.convert(mode + "A" * image.has_transparency_data))
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise ScriptError(f"{name} is not a PNG, JPEG, WebP, TGA or DDS image.") from None
     except Image.DecompressionBombError:
         raise ScriptError(f"{name} is too large: the limit is {limits.TEXTURE_SIDE.wording}.") from None

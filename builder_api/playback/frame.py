@@ -71,7 +71,7 @@ def _place(mesh: Mesh, name: str | None, joints: Array | None, skin: Array | Non
     for point in mesh.attachments:
         if point.name == name:
             moved = np.eye(4) if skin is None or point.joint < 0 else skin[point.joint]
-            return np.matmul(moved, translation(point.position))
+            return moved @ translation(point.position)
     if mesh.skeleton and joints is not None and name in mesh.skeleton.names:
         return np.array(joints[mesh.skeleton.names.index(name)])
     return np.eye(4)

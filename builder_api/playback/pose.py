@@ -32,8 +32,9 @@ def sample(channel: Channel, time: float) -> Array:
     second = channel.values[after].astype(np.float64)
     start, end = channel.times[after - 1 : after + 1].tolist()
     along = (time - start) / (end - start)
+    shares = np.array([1 - along, along])
     if channel.path == "rotation":
         second *= np.copysign(1, first @ second)
         if (angle := np.arccos(min(first @ second, 1))) > 1e-3:
-            return np.divide(np.sin((1 - along) * angle) * first + np.sin(along * angle) * second, np.sin(angle))
-    return np.add(first, (second - first) * along)
+            shares = np.sin(shares * angle) / np.sin(angle)
+    return shares @ np.array([first, second])

@@ -3,6 +3,7 @@
 import ctypes
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
 from builder_api.render.gl import GraphicsError, address, create, delete, gl, integer
@@ -31,9 +32,12 @@ class VertexArray:
         self.bind()
         self._fill(gl.GL_ELEMENT_ARRAY_BUFFER, None, triangles)
 
-    def draw_triangles(self, first: int, count: int) -> None:
+    def draw_triangles(self, firsts: ArrayLike, counts: ArrayLike) -> None:
+        """Several runs of triangles, in the order given."""
+        offsets, corners = np.array(firsts, np.uintp) * 12, np.array(counts, np.int32) * 3
+        pointers = ctypes.cast(address(offsets), ctypes.POINTER(ctypes.c_void_p))
         self.bind()
-        gl.glDrawElements(gl.GL_TRIANGLES, 3 * count, gl.GL_UNSIGNED_INT, ctypes.c_void_p(12 * first))
+        gl.glMultiDrawElements(gl.GL_TRIANGLES, address(corners), gl.GL_UNSIGNED_INT, pointers, len(corners))
 
     def _fill(self, target: int, role: int | None, data: Array) -> None:
         if role not in self._buffers:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
 from builder_api.core.color import Rgba
@@ -95,7 +96,7 @@ class Renderer:
         view_projection = projection @ view
         slope = 0 if camera.orthographic else 2 / (projection[1, 1] * height)
         rays = (-slope, -slope, slope * width / 2, slope * height / 2)
-        uniforms = {"view": view, "view_projection": view_projection, "up": view[:3, 1], "rays": rays}
+        uniforms: dict[str, ArrayLike] = {"view_projection": view_projection, "up": view[:3, 1], "rays": rays}
 
         gl.glDepthMask(True)
         gl.glClearColor(*look.background)
@@ -107,10 +108,10 @@ class Renderer:
             if camera.pitch > 0:
                 self._shadow.draw(self.floor, view_projection)
         self._set_state(depth=True, blend=False)
-        self._surfaces.draw(see_through=False, unlit=look.unlit, **uniforms)
+        self._surfaces.draw(see_through=False, unlit=look.unlit, view=view, **uniforms)
         self._set_state(depth=True, blend=True)
         gl.glDepthMask(False)
-        self._surfaces.draw(see_through=True, unlit=look.unlit, **uniforms)
+        self._surfaces.draw(see_through=True, unlit=look.unlit, view=view, **uniforms)
         for particles in self._frame.particles:
             self._draw_particles(particles, view, projection)
 

@@ -18,11 +18,28 @@ from builder_api.values.mesh import EMPTY_MESH, Mesh
 from builder_api.values.texture import Texture
 
 _ATTRIBUTES = ("positions", "normals", "uvs", "colors", "joints", "weights")  # in the shader's order
+_SMALLEST_CHUNK, _MOST_CHUNKS = 512, 128
 
 
 class _Map(NamedTuple):
     texture: GpuTexture
     has_alpha: bool
+
+
+class _Chunks(NamedTuple):
+    """One slot's triangles in runs that can be drawn in any order. Neighbours in a mesh tend to lie close together."""
+
+    firsts: Array
+    counts: Array
+    middles: Array
+
+    @staticmethod
+    def of(positions: Array, triangles: Array, first: int, count: int) -> "_Chunks":
+        size = max(_SMALLEST_CHUNK, -(-count // _MOST_CHUNKS))
+        firsts = np.arange(first, first + count, size)
+        counts = np.minimum(size, first + count - firsts)
+        samples = firsts[:, None] + counts[:, None] * np.arange(8) // 8
+        return _Chunks(firsts, counts, positions[triangles[samples, 0]].mean(axis=1))
 
 
 class Surfaces:
@@ -31,7 +48,7 @@ class Surfaces:
         self._programs = programs
         self._vertices = VertexArray()
         self._skin = GpuTexture()
-        self._ranges: dict[str, tuple[int, int]] = {}
+        self._chunks: dict[str, _Chunks] = {}
         self._materials: dict[str, Material] = {}
         self._maps: dict[Texture, _Map] = {}
         self._vertex_alpha = False
@@ -46,17 +63,19 @@ class Surfaces:
             by_slot[submesh.slot].append(mesh.triangles[first : first + submesh.count])
             first += submesh.count
         runs = [run for runs in by_slot.values() for run in runs]
-        self._vertices.set_triangles(np.concatenate(runs) if len(by_slot) > 1 else mesh.triangles)
-        self._ranges, first = {}, 0
+        triangles = np.concatenate(runs) if len(by_slot) > 1 else mesh.triangles
+        self._vertices.set_triangles(triangles)
+        self._chunks, first = {}, 0
         for slot, runs in by_slot.items():
-            self._ranges[slot] = (first, sum(map(len, runs)))
-            first += self._ranges[slot][1]
+            if count := sum(map(len, runs)):
+                self._chunks[slot] = _Chunks.of(mesh.positions, triangles, first, count)
+                first += count
         self._vertex_alpha = mesh.colors is not None and bool((mesh.colors[:, 3] < 1).any())
 
     def set_materials(self, materials: Mapping[str, Material]) -> None:
         """Call this after `set_mesh` too."""
         own, rest = dict(self.mesh.materials), materials.get(OTHER_SLOTS)
-        self._materials = {slot: materials.get(slot) or rest or own.get(slot) or Material() for slot in self._ranges}
+        self._materials = {slot: materials.get(slot) or rest or own.get(slot) or Material() for slot in self._chunks}
         needed = {m.color for m in self._materials.values() if isinstance(m.color, Texture)}
         for texture in self._maps.keys() - needed:
             self._maps.pop(texture).texture.delete()
@@ -71,7 +90,7 @@ class Surfaces:
             changes = np.zeros((len(self.mesh.skeleton.names), 4, 4)) if skin is None else skin - np.eye(4)
             self._skin.fill(changes[:, :3].astype(np.float32), gl.GL_RGBA32F, gl.GL_NEAREST, gl.GL_CLAMP_TO_EDGE)
 
-    def draw(self, *, see_through: bool, unlit: bool, **camera: ArrayLike) -> None:
+    def draw(self, *, see_through: bool, unlit: bool, view: Array, **camera: ArrayLike) -> None:
         """Either the opaque slots or the others."""
         for slot, material in self._materials.items():
             mapped = self._maps[material.color] if isinstance(material.color, Texture) else None
@@ -83,16 +102,19 @@ class Surfaces:
             )
             finish = (material.roughness, material.metal, unlit or material.unlit, see_through)
             program.set(base_color=factor, emissive=to_linear(material.emissive)[:3], finish=finish, **camera)
-            program.set(color_map=0, skin=1)
+            program.set(view=view, color_map=0, skin=1)
             if mapped:
                 mapped.texture.bind(0)
             self._skin.bind(1)
             switch(gl.GL_CULL_FACE, not material.double_sided)
-            self._vertices.draw_triangles(*self._ranges[slot])
+            # Near ones first, so that what they hide is never shaded. What is see-through needs the far ones first.
+            chunks = self._chunks[slot]
+            order = np.argsort(chunks.middles @ view[2, :3] * (1 if see_through else -1), kind="stable")
+            self._vertices.draw_triangles(chunks.firsts[order], chunks.counts[order])
 
     def draw_depth(self, view_projection: Array) -> None:
         program = self._programs.use("surface", skinned=bool(self.mesh.skeleton), depth_only=True)
         program.set(view_projection=view_projection, skin=1)
         self._skin.bind(1)
         gl.glDisable(gl.GL_CULL_FACE)
-        self._vertices.draw_triangles(0, len(self.mesh.triangles))
+        self._vertices.draw_triangles([0], [len(self.mesh.triangles)])

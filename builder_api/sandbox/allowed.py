@@ -58,7 +58,7 @@ API_TYPES: tuple[type[Any], ...] = (
 
 ATTRIBUTES: dict[type, set[str]] = {
     **{kind: public(kind) for kind in (*PLAIN_TYPES, *API_TYPES)},
-    **{kind: _ARRAY for kind in (np.ndarray, *NUMPY_SCALARS)},
+    **dict.fromkeys((np.ndarray, *NUMPY_SCALARS), _ARRAY),
     **{type(view): {"isdisjoint"} for view in ({0: 0}.keys(), {0: 0}.items())},
     **{type(np.dtype(kind)): words("name kind itemsize") for kind in NUMPY_SCALARS},
     # Their `format` and `at` are given in a guarded form.

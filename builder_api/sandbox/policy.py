@@ -26,7 +26,7 @@ def compile_script(source: bytes, name: str) -> CodeType:
     """Raises SyntaxError, with the line, for what Python or the policy refuses."""
     filename = FILE_PREFIX + name
     with warnings.catch_warnings(action="ignore"):
-        tree = ast.fix_missing_locations(Policy(filename).visit(ast.parse(source, filename)))
+        tree: ast.Module = ast.fix_missing_locations(Policy(filename).visit(ast.parse(source, filename)))
         # Annotations are kept as text and never run, so they need no guards.
         return compile(tree, filename, "exec", flags=__future__.annotations.compiler_flag, dont_inherit=True)
 

@@ -53,7 +53,7 @@ _FIXED: dict[str, dict[str, Any]] = {
     "builder_api": _pick(builder_api, builder_api.__all__),
     "__future__": _pick(__future__, __future__.all_feature_names),
     **{module.__name__: _pick(module, public(module)) for module in (math, cmath, itertools, bisect)},
-    **{module.__name__: _pick(module, module.__all__) for module in (colorsys, heapq)},  # type: ignore[attr-defined]
+    **{module.__name__: _pick(module, module.__all__) for module in (colorsys, heapq)},
     "enum": {"auto": enum.auto, **{kind.__name__: stand_in(kind) for kind in (enum.Enum, enum.IntEnum, enum.StrEnum)}},
     "operator": _pick(operator, words("add sub mul truediv floordiv mod pow neg matmul and_ or_ xor itemgetter")),
     "string": _pick(string, words("ascii_letters ascii_lowercase ascii_uppercase digits punctuation capwords")),

@@ -44,7 +44,7 @@ def real(kind: Any) -> Any:
 
 
 def _type_of(thing: object) -> type:
-    kind = type(thing)
+    kind: type = type(thing)
     if isinstance(thing, type):
         return stand_in(type)
     harmless = kind in _HARMLESS or kind.__module__ == SCRIPT_MODULE_NAME or issubclass(kind, Exception)

@@ -52,7 +52,6 @@ class MainWindow(QMainWindow):
         self.parameters.refused.connect(self.say)
         self.signals.sent.connect(self.viewport.redraw)
         self.console.place_chosen.connect(self.edit)
-        self.viewport.pressed.connect(self.centralWidget().setFocus)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)
         self.commands.on_top.setChecked(settings.always_on_top)
@@ -145,6 +144,7 @@ class MainWindow(QMainWindow):
         column.addWidget(picture, 1)
         self.setCentralWidget(middle)
         middle.setFocus()
+        self.viewport.pressed.connect(middle.setFocus)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self._docks = []
         panels = {"Parameters": self.parameters, "Signals": self.signals, "Parts": self.parts, "Console": self.console}

@@ -65,7 +65,7 @@ class SignalPanel(Scroller):
     def refresh(self, document: Document) -> None:
         self._document = document
         triggers = document.media.triggers
-        if (kinds := [(name, trigger.kind) for name, trigger in triggers.items()]) != self._kinds:
+        if (kinds := [(name, str(trigger.kind)) for name, trigger in triggers.items()]) != self._kinds:
             self._kinds = kinds
             self._arrange(triggers)
         self._hint.setVisible(not triggers and "triggers" in document.media.parts)

@@ -15,7 +15,7 @@ from builder_api.values.clip import Channel, Clip, Path
 
 Ease: TypeAlias = Literal["linear", "smooth", "in", "out", "step"]
 
-_CURVES: dict[str, Callable[[Array], Array]] = {
+_CURVES: dict[Ease, Callable[[Array], Array]] = {
     "linear": lambda t: t,
     "step": lambda t: t,
     "smooth": lambda t: t * t * (3 - 2 * t),
@@ -39,7 +39,7 @@ def keys(
     `b.keys("lid", rotate={0: (0, 0, 0), 0.6: (-100, 0, 0)}, ease="smooth")`. Angles are as in `mesh.rotate`,
     and 0 to 360 is a whole turn.
     """
-    name, ease = arguments.text(joint, "joint"), arguments.one_of(ease, tuple(_CURVES), "ease")  # type: ignore[assignment]
+    name, ease = arguments.text(joint, "joint"), arguments.one_of(ease, tuple(_CURVES), "ease")
     given: dict[Path, Mapping[float, Vector | float] | None]
     given = {"translation": translate, "rotation": rotate, "scale": scale}
     channels = tuple(_channel(name, path, frames, ease) for path, frames in given.items() if frames is not None)
@@ -57,7 +57,7 @@ def clip(clips: Iterable[Clip], seconds: float | None = None) -> Clip:
     return Clip(tuple(channel for item in listed for channel in item.channels), length)
 
 
-def _channel(joint: str, path: Path, frames: Mapping[float, Vector | float], ease: str) -> Channel:
+def _channel(joint: str, path: Path, frames: Mapping[float, Vector | float], ease: Ease) -> Channel:
     if not isinstance(frames, Mapping) or not frames:
         raise ScriptError(f"The keys for the {path} must be a dict of {{seconds: (x, y, z)}}, with at least one key.")
     rows = sorted(

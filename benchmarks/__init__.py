@@ -1,0 +1,1 @@
+"""Speed targets, measured beside peers."""

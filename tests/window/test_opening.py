@@ -1,0 +1,68 @@
+"""Ways of opening a script, and what is remembered."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication, QDockWidget
+
+from preview.model.settings import Settings
+from tests.support import children, cube
+from tests.window.driver import pump
+
+
+def test_by_dialog_by_drop_and_from_the_recent_files(open_window, media):
+    others = set(children())
+    ui = open_window(cube())
+    blue, lime = media.write(cube(color="blue"), "R&D.py"), media.write(cube(30, "lime"), "lime.py")
+
+    def choose():
+        dialog = QApplication.activeModalWidget()
+        dialog.focusWidget().setText(str(blue))
+        dialog.accept()
+
+    QTimer.singleShot(700, choose)
+    ui.send("key", "ctrl+o")
+    assert ui.sees("blue")
+
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(lime)])
+    drop = QDropEvent(
+        QPointF(9, 9), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    )
+    QApplication.sendEvent(ui.window.viewport, drop)
+    assert ui.sees("lime")
+
+    recent = ui.window.commands.recent
+    recent.aboutToShow.emit()
+    assert [action.text().rpartition("/")[2] for action in recent.actions()] == ["lime.py", "R&&D.py", "thing.py"]
+    recent.actions()[2].trigger()
+    assert ui.sees("red")
+    assert ui.until(lambda: len(set(children()) - others) <= 2)
+
+
+def test_docks_are_remembered_and_floating_one_keeps_the_picture(open_window):
+    ui = open_window(cube())
+    ui.window.findChild(QDockWidget, "Parts").close()
+    signals = ui.window.findChild(QDockWidget, "Signals")
+    signals.setFloating(True)
+    signals.move(1500, 900)
+    ui.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, ui.window.findChild(QDockWidget, "Console"))
+    ui.window.resize(1000, 700)
+    pump(0.3)
+    assert ui.sees("red")
+    ui.window.close()
+    window = open_window(cube()).window
+    assert (window.width(), window.height()) == (1000, 700)
+    assert not window.findChild(QDockWidget, "Parts").isVisible()
+    assert window.findChild(QDockWidget, "Signals").isFloating()
+    assert window.dockWidgetArea(window.findChild(QDockWidget, "Console")) == Qt.DockWidgetArea.LeftDockWidgetArea
+
+
+def test_a_damaged_settings_file_is_set_aside(open_window, tmp_path):
+    path = tmp_path / "home/config/mobs/settings.json"
+    path.parent.mkdir(parents=True)
+    for damage in (b'{"recent": [{"scr', b"\xff\xfe\0", b'{"recent": 5}'):
+        path.write_bytes(damage)
+        assert Settings.load() == Settings()
+        assert path.with_suffix(".damaged").read_bytes() == damage
+    path.write_text('{"geometry": "AAAA", "docks": "AAAA", "recent": [{"script": "gone.py"}]}')
+    assert open_window(cube()).sees("red")
