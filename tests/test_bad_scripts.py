@@ -33,7 +33,8 @@ FAULTS = {
     "signature": ("def mesh(a, c):\n  pass", 2, "must take p or nothing"),
     "NaN argument": ("def mesh():\n  return b.box(1, 1, 1).translate(float('nan'))", 3, "NaN"),
     "NaN vertices": (
-        "def mesh():\n  m = b.box(1, 1, 1)\n  return b.Mesh(m.positions / 0 * 0, m.triangles, m.normals, m.uvs, m.submeshes)",
+        "def mesh():\n  m = b.box(1, 1, 1)\n"
+        "  return b.Mesh(m.positions / 0 * 0, m.triangles, m.normals, m.uvs, m.submeshes)",
         4,
         "NaN",
     ),

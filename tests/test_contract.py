@@ -68,7 +68,8 @@ def test_a_caller_gets_texture_as_it_was_returned(shared, returned):
 def test_each_build_starts_afresh_and_repeats(media):
     media.write("seen = []", "state.py")
     source = "import random, state, numpy as np\ndef description():\n  state.seen.append(1)\n"
-    source += "  return str((state.seen, random.random(), random.Random().random(), np.random.default_rng().random(), np.random.rand(), {*'abcdef'}))"
+    source += "  return str((state.seen, random.random(), random.Random().random(), {*'abcdef'},\n"
+    source += "    np.random.default_rng().random(), np.random.rand()))"
     media.write(source)
     media.write(source, "other.py")
     texts = []
@@ -143,7 +144,8 @@ def test_a_plain_program_needs_no_guard_and_no_script_shadows_its_workers_module
     (media.root / "random.py").write_text("raise SystemExit('ran outside the sandbox')")
     (tmp_path / "game.py").write_text(
         "import sys\nfrom builder_api.library import MediaLibrary\n"
-        "print(MediaLibrary('.').build('thing.py', 'mesh').bounds[1], {'PySide6', 'OpenGL', 'RestrictedPython'} & set(sys.modules))"
+        "print(MediaLibrary('.').build('thing.py', 'mesh').bounds[1], "
+        "{'PySide6', 'OpenGL', 'RestrictedPython'} & set(sys.modules))"
     )
     finished = subprocess.run([sys.executable, tmp_path / "game.py"], cwd=media.root, capture_output=True, text=True)
     assert (finished.stdout, finished.stderr) == ("(1.5, 1.5, 1.5) set()\n", "")

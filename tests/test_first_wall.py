@@ -77,7 +77,7 @@ REFUSED = {
     "'{0.__globals__}'.format(b.box)": "not available",
     "str.format('{0:{0.__globals__}}', b.box)": "not available",
     "'{f.__globals__}'.format_map({'f': b.box})": "not available",
-    "np.str_('{0.__globals__}').format(b.box)": "not available",
+    "np.array(['{0.__globals__}'])[0].format(b.box)": "not available",
     "class S(str): pass\nS('{0.__globals__}').format(b.box)": "not available",
     "class S(str):\n  def f(self): return super().format(b.box)\nS('{0.__globals__}').f()": "not available",
     "match (x for x in ()):\n  case object(gi_frame=f): pass": "not available",
@@ -129,13 +129,15 @@ def test_it_is_refused_with_a_line_and_touches_nothing(statements, tmp_path):
 @pytest.mark.parametrize(
     "statement",
     [
-        "a[0] = 9", "a += 9", "a.flat[0] = 9", "a.fill(9)", "a.sort()", "a.put(0, 9)", "a.T[0] = 9", "np.add.at(a, 0, 9)",
-        "np.add(a, 9, out=a)", "np.add.accumulate(a + 9, out=a)", "np.add.reduce([a, a + 9], out=a)", "np.copyto(a, 9)",
-        "np.add.reduceat(a + 9, range(len(a)), out=a)", "np.cumsum(a + 9, axis=0, out=a)", "np.dot(a + 9, np.eye(3, dtype='f'), out=a)",
-        "np.putmask(a, a < 9, 9)", "np.place(a, a < 9, 9)", "np.fill_diagonal(a, 9)", "np.random.shuffle(a)", "np.clip(a, 8, 9, out=a)",
-        "np.take(a + 9, range(len(a)), axis=0, out=a)", "np.einsum('ij->ij', a)[0] = 9", "np.concatenate([a + 9], out=a)",
-        "np.random.default_rng().random(dtype='f', out=a)", "np.random.default_rng().permuted(a, out=a)", "a.view('i')[0] = 9",
-        "np.broadcast_arrays(a, [a, a])[0][0] = 9", "np.choose(np.zeros(a.shape, int), [a + 9], out=a)", "(a + 9).round(out=a)",
+        "a[0] = 9", "a += 9", "a.flat[0] = 9", "a.fill(9)", "a.sort()", "a.put(0, 9)", "a.T[0] = 9",
+        "np.add.at(a, 0, 9)", "np.add(a, 9, out=a)", "np.add.accumulate(a + 9, out=a)",
+        "np.add.reduce([a, a + 9], out=a)", "np.copyto(a, 9)", "np.add.reduceat(a + 9, range(len(a)), out=a)",
+        "np.cumsum(a + 9, axis=0, out=a)", "np.dot(a + 9, np.eye(3, dtype='f'), out=a)", "np.putmask(a, a < 9, 9)",
+        "np.place(a, a < 9, 9)", "np.fill_diagonal(a, 9)", "np.random.shuffle(a)", "np.clip(a, 8, 9, out=a)",
+        "np.take(a + 9, range(len(a)), axis=0, out=a)", "np.einsum('ij->ij', a)[0] = 9",
+        "np.concatenate([a + 9], out=a)", "np.random.default_rng().random(dtype='f', out=a)",
+        "np.random.default_rng().permuted(a, out=a)", "a.view('i')[0] = 9", "np.broadcast_arrays(a, [a, a])[0][0] = 9",
+        "np.choose(np.zeros(a.shape, int), [a + 9], out=a)", "(a + 9).round(out=a)",
     ],
 )  # fmt: skip
 def test_arrays_that_builds_share_cannot_be_changed(statement):

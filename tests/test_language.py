@@ -121,13 +121,15 @@ PROGRAMS = {
     "text": """
         class A:
             size = 1.5
-        result = (f"{3.14159:.2f} {'a'!r:>5}", "{} {x:03d} {{}}".format(1, x=2), "{0.size:{w}} {1[k]}".format(A(), {"k": 1}, w=5),
+        result = (f"{3.14159:.2f} {'a'!r:>5}", "{} {x:03d} {{}}".format(1, x=2),
+                  "{0.size:{w}} {1[k]}".format(A(), {"k": 1}, w=5),
                   "{a}".format_map({"a": 1}), "%s-%d" % ("a", 2), list(map("<{}>".format, "ab")), str.format("{}", 5),
                   ", ".join(sorted("b a".split(), key=str.lower)), "Größe 狼".encode().decode())
     """,
     "builtins": """
         result = (min(3, 1), sum(range(5)), list(zip("ab", reversed([1, 2]))), divmod(7, 2), round(2.567, 1), any([]),
-                  dict(enumerate("ab")), dict.fromkeys("a"), type(1) is int, type("") == str, isinstance(int, type), callable(len))
+                  dict(enumerate("ab")), dict.fromkeys("a"), type(1) is int, type("") == str,
+                  isinstance(int, type), callable(len))
     """,
     "flow": """
         class Oops(ValueError):
@@ -160,8 +162,10 @@ PROGRAMS = {
         @functools.lru_cache(maxsize=None)
         def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
         random.seed(4)
-        result = (sqrt(tau), list(itertools.chain.from_iterable([[1], [2]])), functools.reduce(max, [1, 5]), fib(30), twice.__name__,
-                  functools.partial(twice, 2)(), colorsys.hsv_to_rgb(0.5, 1, 1), random.random(), random.Random(1).sample(range(9), 3))
+        result = (sqrt(tau), list(itertools.chain.from_iterable([[1], [2]])), functools.reduce(max,
+                  [1, 5]), fib(30), twice.__name__,
+                  functools.partial(twice, 2)(), colorsys.hsv_to_rgb(0.5, 1, 1), random.random(),
+                  random.Random(1).sample(range(9), 3))
     """,
     "numpy": """
         import numpy as np
@@ -172,9 +176,12 @@ PROGRAMS = {
         np.add.at(totals, [0, 0, 1], 1)
         with np.errstate(divide="ignore"):
             endless = np.ones(1) / 0
-        result = (a.sum(), a.T.mean(axis=0), norm(a, axis=1), np.cross(a[0], a[1]), a.dtype.name, a[1, 1].item(), totals, endless,
-                  np.linalg.svd(a).S.round(2), np.fft.rfft([1, 0]), np.maximum.reduce(a), np.random.default_rng(1).normal(size=2),
-                  np.mgrid[:2, :2].shape, np.einsum("ij->j", a), np.pad(totals, 1), np.median(a), np.unique([2, 1, 2]), str(a))
+        result = (a.sum(), a.T.mean(axis=0), norm(a, axis=1), np.cross(a[0], a[1]), a.dtype.name,
+                  a[1, 1].item(), totals, endless,
+                  np.linalg.svd(a).S.round(2), np.fft.rfft([1, 0]), np.maximum.reduce(a),
+                  np.random.default_rng(1).normal(size=2),
+                  np.mgrid[:2, :2].shape, np.einsum("ij->j", a), np.pad(totals, 1), np.median(a),
+                  np.unique([2, 1, 2]), str(a))
     """,
 }
 

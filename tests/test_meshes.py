@@ -64,8 +64,10 @@ def test_rotation_is_about_the_fixed_axes_x_then_y_then_z():
 def test_transforms_keep_a_solid_the_right_way_out(x, y, z, pitch, yaw):
     mesh = b.cone(1, 2, 12).rotate(pitch, yaw).scale(x, y, z).translate(1, 2, 3)
     assert volume_of(mesh) == pytest.approx(abs(x * y * z) * 2, rel=1e-3)  # a 12-gon of radius 1 has area 3
-    assert normals_face_outwards(mesh)
-    assert np.allclose(np.linalg.norm(mesh.normals, axis=1), 1, atol=1e-5)
+    crate = b.box(1, 1, 1).rotate(pitch, yaw).scale(x, y, z)
+    first, second, third = crate.positions.astype(float)[crate.triangles.T]
+    faces = np.cross(second - first, third - first)
+    assert np.allclose(crate.normals[crate.triangles[:, 0]], faces / np.linalg.norm(faces, axis=1)[:, None], atol=1e-4)
 
 
 def test_a_stretched_sphere_has_an_ellipsoids_normals():

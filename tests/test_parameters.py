@@ -115,7 +115,7 @@ def test_a_type_checker_finds_a_misspelt_parameter(tmp_path):
                 hairColor = b.color("grey")
                 age = b.slider(0.5, 0, 1)
             def description(p: Params) -> str:
-                return p.hairColour + p.hairColor.upper() + p.age.hex()
+                return str(p.hairColour) + p.hairColor.upper() + p.age.hex()
         """)
     )
     command = [sys.executable, "-m", "mypy", str(tmp_path / "wolf.py")]

@@ -75,7 +75,7 @@ def test_bad_images_are_named():
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="the corpus of third-party files is not beside the checkout")
 def test_the_corpus_images_have_their_published_means():
-    images = [e for e in json.loads((CORPUS / "manifest.json").read_text())["files"] if e["path"].startswith("images/")]
+    images = [e for e in json.loads((CORPUS / "manifest.json").read_text()) if e["path"].startswith("images/")]
     assert images
     for entry in images:
         pixels = read_image((CORPUS / entry["path"]).read_bytes(), entry["path"]).pixels

@@ -46,10 +46,11 @@ class ByteCache(Generic[T]):
             while self.used > self.budget:
                 self.used -= self._entries.popitem(last=False)[1][1]
 
-    def clear(self) -> None:
+    def clear(self, chosen: Callable[[Any], bool] = lambda _: True) -> None:
+        """Forget every entry, or those with chosen keys."""
         with self._lock:
-            self._entries.clear()
-            self.used = 0
+            for key in list(filter(chosen, self._entries)):
+                self.used -= self._entries.pop(key)[1]
 
 
 def size_of(value: object) -> int:

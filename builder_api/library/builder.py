@@ -46,6 +46,8 @@ class _Build:
     files: dict[FileName, None]
     names: set[str] = field(default_factory=set)
     made_from: set[str] = field(default_factory=set)
+    may_retry: bool = True
+    """Until the child has answered: it may have died while it was idle, through no fault of this script."""
     started: float = field(default_factory=time.monotonic)
     """Moved on by the time spent on anything but this part."""
 
@@ -164,6 +166,9 @@ class Builder:
         except BuildError as error:
             return Done(failure=Failure(error.message, error.trace)), b""
         except ChildGoneError as gone:
+            if build.may_retry and not (self._worker or self._stopped):
+                build.may_retry = False
+                return self._make(build, outline)
             trace = tuple(TraceLine(file, line) for file, line in gone.script_lines()[:1])
             reason = gone.last_words.strip().splitlines()[-1:] if "Traceback (most" in gone.last_words else []
             message = " ".join([f"The process for this build {gone}.", *reason])
@@ -180,6 +185,7 @@ class Builder:
             child.send(Job(self._script, build.part, self.values, self._shop.cache is not None), payload)
             while True:
                 message, received = child.receive()
+                build.may_retry = False
                 match message:
                     case Done():
                         if message.spent:

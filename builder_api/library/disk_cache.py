@@ -21,6 +21,7 @@ class DiskCache:
     def __init__(self, folder: Path, budget: int) -> None:
         self._folder, self._budget = folder, budget
         self._waiting: dict[str, tuple[bytes, bytes]] = {}
+        self._leaving: dict[str, tuple[bytes, bytes]] = {}  # those being written now
         self._waiting_size = 0
         self._since_trim = budget
         self._lock, self._writing = threading.Lock(), threading.Lock()
@@ -29,6 +30,8 @@ class DiskCache:
 
     def get(self, key: str) -> tuple[bytes, bytes] | None:
         """A line of text and a payload."""
+        if unwritten := self._waiting.get(key) or self._leaving.get(key):
+            return unwritten
         path = self._folder / (key + _SUFFIX)
         try:
             with path.open("rb") as file:
@@ -63,15 +66,20 @@ class DiskCache:
                 return
 
     def _flush(self) -> None:
-        with self._writing, suppress(OSError):
+        with self._writing:
             with self._lock:
-                entries, self._waiting, self._waiting_size = self._waiting, {}, 0
-            for key, (line, payload) in entries.items():
-                self._folder.mkdir(parents=True, exist_ok=True)
-                write_atomically(self._folder / (key + _SUFFIX), _checksum(key, line, payload), line, b"\n", payload)
-                self._since_trim += _on_disk(len(line) + len(payload))
-            if entries and self._since_trim > self._budget // 10:
-                self._trim()
+                self._leaving, self._waiting, self._waiting_size = self._waiting, {}, 0
+            with suppress(OSError):
+                for key, (line, payload) in self._leaving.items():
+                    self._folder.mkdir(parents=True, exist_ok=True)
+                    write_atomically(
+                        self._folder / (key + _SUFFIX), _checksum(key, line, payload), line, b"\n", payload
+                    )
+                    self._since_trim += _on_disk(len(line) + len(payload))
+            with suppress(OSError):
+                if self._leaving and self._since_trim > self._budget // 10:
+                    self._trim()
+            self._leaving = {}
 
     def _trim(self) -> None:
         self._since_trim = used = 0

@@ -147,7 +147,8 @@ class MediaObject:
 
     def publish(self, replaced: Mapping[str, Any], report: Report) -> None:
         """For the library: swap in some parts together, and tell the listeners."""
-        self.parts = {**self.parts, **replaced}
+        if replaced:
+            self.parts = {**self.parts, **replaced}
         changed, self.report = report != self.report, report
         if replaced.keys() & set(Score._fields):
             self._player.load(Score(*map(self._part, Score._fields)), self.clock.now)

@@ -13,7 +13,7 @@ from builder_api.core.keys import bytes_key, content_key
 from builder_api.core.memo import ByteCache
 from builder_api.core.parameters import Value
 from builder_api.library.disk_cache import DiskCache
-from builder_api.library.files import FileView
+from builder_api.library.files import FileName, FileView
 from builder_api.library.result import Record, Result, Shape
 from builder_api.sandbox import wire
 from builder_api.script.parts import check, kind_of
@@ -35,42 +35,52 @@ class PartCache:
         self._results: ByteCache[Result] = ByteCache(memory_budget)
         self._shapes: ByteCache[list[Shape]] = ByteCache(memory_budget // 64)
         self._disk = disk
+        self._file_keys: dict[str, dict[FileName, str]] = {}
 
     def find(self, script: str, part: str, values: Mapping[str, Value], view: FileView) -> Result | None:
         subject = _subject(script, part, view)
-        for shape in self._shapes_of(subject):
+        for shape in self._shapes_of(script, subject):
             key = content_key(subject, shape.key(values, view))
-            if result := self._results.get(key):
+            if result := self._results.get((script, key)):
                 return result
             if stored := self._disk.get(key):
                 try:
                     result = load(part, msgspec.json.decode(stored[0], type=Record), stored[1])
                 except ValueError:
                     continue
-                self._results.put(key, result, sum(map(len, stored)))
+                self._results.put((script, key), result, sum(map(len, stored)))
                 return result
         return None
 
     def keep(self, script: str, part: str, view: FileView, result: Result) -> None:
         subject, record = _subject(script, part, view), result.record
+        self._forget_if_edited(script, {file: view.read(file).key for file in record.shape.files})
         key, line = content_key(subject, record.inputs), msgspec.json.encode(record)
-        self._results.put(key, result, len(line) + len(result.payload))
+        self._results.put((script, key), result, len(line) + len(result.payload))
         self._disk.put(key, line, result.payload)
-        if record.shape not in (shapes := self._shapes_of(subject)):
+        if record.shape not in (shapes := self._shapes_of(script, subject)):
             shapes = [record.shape, *shapes][:_MOST_SHAPES]
             line = msgspec.json.encode(shapes)
-            self._shapes.put(subject, shapes, len(line))
+            self._shapes.put((script, subject), shapes, len(line))
             self._disk.put(subject, line)
 
     def close(self) -> None:
         self._disk.close()
         self._results.clear()
 
-    def _shapes_of(self, subject: str) -> list[Shape]:
-        if (shapes := self._shapes.get(subject)) is None:
+    def _forget_if_edited(self, script: str, files: dict[FileName, str]) -> None:
+        """What was built before an edit is wanted again only after an undo, and the disk serves for that."""
+        known = self._file_keys.get(script, {})
+        if any(known.get(file, key) != key for file, key in files.items()):
+            for kept in (self._results, self._shapes):
+                kept.clear(lambda key: key[0] == script)
+        self._file_keys[script] = known | files
+
+    def _shapes_of(self, script: str, subject: str) -> list[Shape]:
+        if (shapes := self._shapes.get((script, subject))) is None:
             line, _ = self._disk.get(subject) or (b"[]", b"")
             shapes = msgspec.json.decode(line, type=list[Shape])
-            self._shapes.put(subject, shapes, len(line))
+            self._shapes.put((script, subject), shapes, len(line))
         return shapes
 
 

@@ -47,7 +47,7 @@ def _draws(seed: int, numbers: Array) -> Array:
     state = state * np.uint64(0x9E3779B97F4A7C15) + np.uint64(seed)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)
-    return (state >> np.uint64(40)).astype(float) / (1 << 24)
+    return np.asarray((state >> np.uint64(40)) / (1 << 24))
 
 
 def _within_cone(direction: Array, spread: float, tilt: Array, turn: Array) -> Array:
@@ -56,4 +56,4 @@ def _within_cone(direction: Array, spread: float, tilt: Array, turn: Array) -> A
     along = 1 - tilt * (1 - math.cos(math.radians(spread)))
     aside = np.sqrt(1 - along**2)
     local = np.stack([along, aside * np.cos(2 * np.pi * turn), aside * np.sin(2 * np.pi * turn)], axis=1)
-    return local @ np.array([axis, across, np.cross(axis, across)])
+    return np.asarray(local @ [axis, across, np.cross(axis, across)])

@@ -37,4 +37,4 @@ def sample(channel: Channel, time: float) -> Array:
         second *= np.copysign(1, first @ second)
         if (angle := np.arccos(min(first @ second, 1))) > 1e-3:
             shares = np.sin(shares * angle) / np.sin(angle)
-    return shares @ np.array([first, second])
+    return np.asarray(shares @ [first, second])

@@ -9,6 +9,7 @@ import numpy as np
 from builder_api.core.arguments import Vector
 from builder_api.core.arrays import Array
 from builder_api.core.transforms import rotation
+from builder_api.values.geometry import bounds
 from builder_api.values.mesh import Bounds
 
 # name: (yaw, pitch). All but the first are drawn without perspective.
@@ -65,12 +66,12 @@ class Camera:
         share = distance / self.distance - 1
         return replace(self.panned(right * share, up * share), distance=distance)
 
-    def framing(self, bounds: Bounds, aspect: float, fill: float = 0.72) -> "Camera":
-        """From the same direction, with the box in the middle and taking up `fill` of the screen."""
-        middle = np.mean(bounds, axis=0)
-        corners = (corners_of(bounds) - middle) @ self.axes.T
-        reach = np.maximum(np.abs(corners[:, 0]) / aspect, np.abs(corners[:, 1])) / (_HALF_VIEW * fill)
-        distance = float((reach + (0 if self.orthographic else corners[:, 2])).max())
+    def framing(self, points: Array, aspect: float, fill: float = 0.72) -> "Camera":
+        """From the same direction, with the points in the middle and taking up `fill` of the screen."""
+        middle = np.mean(bounds(points), axis=0)
+        right, up, near = self.axes @ (points - middle).T
+        reach = np.maximum(np.abs(right) / aspect, np.abs(up)) / (_HALF_VIEW * fill)
+        distance = float((reach + (0 if self.orthographic else near)).max(initial=0))
         x, y, z = middle.tolist()
         return replace(self, target=(x, y, z), distance=max(distance, _NEAREST) if distance else Camera.distance)
 
@@ -92,5 +93,5 @@ class Camera:
         return np.array([[1 / (_HALF_VIEW * aspect), 0, 0, 0], [0, 1 / _HALF_VIEW, 0, 0], depth, [0, 0, -1, 0]])
 
 
-def corners_of(bounds: Bounds) -> Array:
-    return np.array(list(product(*zip(*bounds, strict=True))))
+def corners_of(box: Bounds) -> Array:
+    return np.array(list(product(*zip(*box, strict=True))))

@@ -23,7 +23,9 @@ def draw_views(renderer: Renderer, settings: PictureSettings, mesh: Mesh, materi
     """One row of views, all at the same scale."""
     renderer.show(mesh, materials, Frame())
     yaws = [settings.yaw + 360 * turn / settings.directions for turn in range(settings.directions)]
-    cameras = [Camera(yaw=yaw, pitch=settings.pitch, orthographic=True).framing(mesh.bounds, 1, 0.94) for yaw in yaws]
+    cameras = [
+        Camera(yaw=yaw, pitch=settings.pitch, orthographic=True).framing(mesh.positions, 1, 0.94) for yaw in yaws
+    ]
     distance = max(camera.distance for camera in cameras)
     views = [renderer.picture((settings.size,) * 2, replace(camera, distance=distance), Look()) for camera in cameras]
     return Texture(np.hstack([view.stored for view in views]))

@@ -4,6 +4,7 @@ import collections
 import dataclasses
 import enum
 import functools
+import itertools
 import types
 from typing import Any
 
@@ -64,6 +65,7 @@ ATTRIBUTES: dict[type, set[str]] = {
     # Their `format` and `at` are given in a guarded form.
     **dict.fromkeys((str, np.str_), public(str) - {"format", "format_map"}),
     np.ufunc: words("reduce accumulate reduceat outer"),
+    itertools.chain: words("from_iterable"),
     np.finfo: words("eps max min tiny"),
     np.iinfo: words("max min bits"),
     types.GeneratorType: words("send close"),

@@ -28,7 +28,8 @@ def compile_script(source: bytes, name: str) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
         tree: ast.Module = ast.fix_missing_locations(Policy(filename).visit(ast.parse(source, filename)))
         # Annotations are kept as text and never run, so they need no guards.
-        return compile(tree, filename, "exec", flags=__future__.annotations.compiler_flag, dont_inherit=True)
+        code: CodeType = compile(tree, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+    return code
 
 
 def _call(guard: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:

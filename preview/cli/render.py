@@ -12,7 +12,7 @@ from builder_api.formats.images import write_png
 from builder_api.playback.player import Player
 from builder_api.playback.runs import Score
 from builder_api.render.camera import VIEWS, Camera
-from builder_api.render.framing import posed_bounds
+from builder_api.render.framing import points_to_frame
 from builder_api.render.headless import headless_context
 from builder_api.render.renderer import Look, Renderer
 from preview.cli.script_options import UsageError, add_script_options, opened, print_messages
@@ -49,7 +49,7 @@ def run(options: argparse.Namespace) -> int:
             player.signal(name, time)
     frame = player.frame(mesh, options.time)
     width, height = options.size
-    camera = Camera().with_view(options.view).framing(posed_bounds(mesh, frame), width / height, fill=0.9)
+    camera = Camera().with_view(options.view).framing(points_to_frame(mesh, frame), width / height, fill=0.9)
     with headless_context():
         renderer = Renderer()
         renderer.show(mesh, snapshot.parts["texture"], frame)

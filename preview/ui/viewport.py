@@ -19,10 +19,11 @@ from PySide6.QtGui import (
 from builder_api.core.color import rgba
 from builder_api.library import MediaObject
 from builder_api.playback.frame import Frame
-from builder_api.render.camera import Camera
-from builder_api.render.framing import posed_bounds
+from builder_api.render.camera import Camera, corners_of
+from builder_api.render.framing import points_to_frame
 from builder_api.render.gl import GraphicsError
 from builder_api.render.renderer import Look, Renderer
+from builder_api.values.geometry import bounds
 from builder_api.values.mesh import EMPTY_MESH, Bounds
 from preview.ui.theme import COLORS
 
@@ -98,7 +99,7 @@ class Viewport(QWindow):
 
     def frame_object(self) -> None:
         if self._media and (mesh := self._media.parts.get("mesh")):
-            self._fit(posed_bounds(mesh, self._media.frame(mesh)))
+            self._fit(bounds(points_to_frame(mesh, self._media.frame(mesh))))
             self.redraw()
 
     def set_view(self, name: str) -> None:
@@ -118,7 +119,7 @@ class Viewport(QWindow):
         frame = self._media.frame(mesh) if "mesh" in parts else Frame()
         if self._awaits_framing and len(mesh.triangles):
             self._awaits_framing = False
-            self._fit(posed_bounds(mesh, frame))
+            self._fit(bounds(points_to_frame(mesh, frame)))
         renderer.show(mesh, parts.get("texture", {}), frame)
         self._drawn = parts
         in_motion = began - self._last_frame_at < 0.15
@@ -157,9 +158,9 @@ class Viewport(QWindow):
         self.context.swapBuffers(self)
         self.frames_drawn += 1
 
-    def _fit(self, bounds: Bounds) -> None:
-        self._framed = bounds
-        self.camera = self.camera.framing(bounds, max(self.width(), 1) / max(self.height(), 1))
+    def _fit(self, box: Bounds) -> None:
+        self._framed = box
+        self.camera = self.camera.framing(corners_of(box), max(self.width(), 1) / max(self.height(), 1))
 
     def _move(self, camera: Camera) -> None:
         self.camera, self._framed = camera, None

@@ -81,7 +81,8 @@ class Driver:
 
     def type_into(self, entry, text):
         self.click(entry)
-        self.send("key", "ctrl+a", "type", text + "\n")
+        self.send("key", "ctrl+a", "type", "--", text)
+        self.send("key", "Return")
 
     def row(self, name):
         return self.until(lambda: self.window.parameters.rows.get(name))

@@ -130,7 +130,7 @@ def test_a_reload_does_not_interrupt_typing(open_window, media):
     media.write(EVERY_KIND.replace('"red"', '"blue"'))
     ui.sees("blue")
     ui.settle()
-    ui.send("type", "5\n")
+    ui.send("key", "5", "Return")
     ui.settle()
     assert width_of(ui.media.mesh) == 2.5
 

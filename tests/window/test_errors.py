@@ -51,7 +51,7 @@ def test_a_script_that_is_broken_from_the_start_is_framed_once_it_works(open_win
 def test_an_endless_loop_leaves_the_window_responsive_and_the_next_save_replaces_it(open_window, media):
     ui = open_window(cube())
     for loop, color in (("while True: pass", "blue"), ("sum(range(10**15))", "lime")):
-        media.write(script(f"def mesh():\n  {loop}"))
+        media.write(script(f"def mesh():\n  {loop}" + BLUE))
         ui.until(lambda: ui.window.parts.rows["mesh"].text(1) == "building")
         before = ui.picture()
         ui.point_at(ui.window.viewport)
@@ -65,7 +65,7 @@ def test_an_endless_loop_leaves_the_window_responsive_and_the_next_save_replaces
 def test_a_killed_worker_is_reported_and_replaced(open_window, media):
     others = set(children())
     ui = open_window(cube())
-    media.write(script("def mesh():\n  while True: pass"))
+    media.write(script("def mesh():\n  while True: pass" + BLUE))
     ui.until(lambda: ui.window.parts.rows["mesh"].text(1) == "building")
     for worker in set(children()) - others:
         os.kill(worker, signal.SIGKILL)

@@ -97,7 +97,8 @@ def test_the_first_frame_of_a_save_lacks_only_antialiasing_and_the_new_shadow(op
     for picture in (first, last):
         assert (picture[:, :250] > background + 3).all(axis=2).sum() > 1000  # the grid
         assert (picture < background - 10).all(axis=2).sum() > 2000  # the shadow
-    assert len(np.unique(last[~inside], axis=0)) > 1.3 * len(np.unique(first[~inside], axis=0))
+    softened = np.abs((last - first) @ [1, 0, -1]) > 20
+    assert softened[~inside].sum() > 300  # the outline
 
 
 def test_nothing_is_drawn_while_nothing_moves(open_window, media):

@@ -105,7 +105,8 @@ def _revolve(name: str, points: Array, normals: Array, segments: int) -> Mesh:
     positions, turned = ((rows @ around.reshape(2, -1)).reshape(-1, 3).astype(np.float32) for rows in (points, normals))
     uvs = np.empty((len(points), columns, 2), np.float32)
     uvs[..., 0] = np.arange(columns) / segments
-    uvs[..., 1] = 1 - np.concatenate([[0], lengths.cumsum()])[:, None] / (lengths.sum() or 1)
+    along = np.concatenate([[0], lengths.cumsum()])
+    uvs[..., 1] = 1 - along[:, None] / (along[-1] or 1)
 
     band, half = np.nonzero(halves)
     shapes = np.array([(0, 1, columns), (1, columns + 1, columns)])[half] + (band * columns)[:, None]

@@ -73,7 +73,7 @@ def lid(p: Params, chance: random.Random) -> b.Mesh:
     wood += [gable.translate(side * (p.width - WALL) / 2, 0, 0) for side in (-1, 1)]
     studs = [rivet().translate(0, (y0 + y1) / 2 + 0.005, (z0 + z1) * 0.513) for (z0, y0), (z1, y1) in pairwise(outline)]
     strap = b.combine([*arch(p, STRAP, 0.008, -WALL - 0.003), *studs])
-    metal = [strap.translate(x, 0, 0) for x in strap_places(p)]
+    metal = [strap.translate(x, -0.002, 0) for x in strap_places(p)]
     metal += [b.box(WALL, 0.03, p.depth).translate(side * (p.width / 2 - 0.01), 0.014, 0) for side in (-1, 1)]
     if p.hasLock:
         metal.append(joinery.plank(0.05, 0.09, 0.04, bevel=0.012).translate(0, 0.012, p.depth / 2 + 0.012))
