@@ -100,9 +100,11 @@ class Subscription:
         return True
 
     def _build_all(self, builder: Builder) -> None:
-        wanted = [part for part in PARTS if part in self.wanted]
+        began, wanted = time.monotonic(), [part for part in PARTS if part in self.wanted]
         outline, before = builder.get(OUTLINE), self.media.report
         report = replace(before, printed=outline.record.printed)
+        if before.outline and builder.was_built(OUTLINE) and self._saved_at < began - _BAD_NEWS_DELAY:
+            self._saved_at = began  # a change of values came upon a save before the watcher did
         if outline.error or (before.outline and set(before.outline.parts) - set(outline.value.parts)):
             self._await_rest_of_save()
         if outline.error:
@@ -173,8 +175,8 @@ class Subscription:
         self.media.publish({}, replace(report, status=status))
 
     def _is_unwanted(self, part: str, seconds: float) -> bool:
-        if self._superseded.is_set():
-            return seconds > _SHORT_BUILD or self._ended
+        if self._superseded.is_set() or self._ended:
+            return seconds > _SHORT_BUILD
         # During a drag, a build of the usual length finishes, or nothing would ever be shown.
         last = self._results.get(part)
         usual = last.record.seconds if last and not last.error else 0

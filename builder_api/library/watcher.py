@@ -114,13 +114,8 @@ class Watcher:
             stamp = stamp_of(path)
             with self._changed:
                 old = self._stamps.get(path, stamp)
-                refilled = (
-                    stamp
-                    and stamp.size
-                    and not (old and old.size)
-                    and self._due.get(path, 0) < time.monotonic() + _EMPTY_SECONDS
-                )
-                if stamp != old and (path not in self._due or refilled):
+                is_open = self._due.get(path, 0) > time.monotonic() + _EMPTY_SECONDS
+                if stamp != old and not is_open:
                     self._expect(path, _QUIET_SECONDS)
 
     def _arm(self) -> None:

@@ -36,7 +36,7 @@ def _context() -> Any:
     if sys.platform == "darwin":
         from OpenGL import CGL
 
-        return CGL.headless_context(profile="core")
+        return CGL.headless_context(profile="core3")
     return _egl_context()
 
 

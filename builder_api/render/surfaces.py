@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
 from builder_api.core.color import to_linear
+from builder_api.core.keys import content_key
 from builder_api.render.buffers import GpuTexture, VertexArray
 from builder_api.render.gl import gl, integer, switch
 from builder_api.render.program import Programs
@@ -24,6 +25,14 @@ _SMALLEST_CHUNK, _MOST_CHUNKS = 512, 128
 class _Map(NamedTuple):
     texture: GpuTexture
     has_alpha: bool
+    key: str
+
+    @staticmethod
+    def of(texture: Texture, key: str) -> "_Map":
+        step = -(-max(texture.width, texture.height) // integer(gl.GL_MAX_TEXTURE_SIZE))
+        uploaded = GpuTexture()
+        uploaded.fill(texture.rgba8[::step, ::step], gl.GL_SRGB8_ALPHA8, gl.GL_LINEAR_MIPMAP_LINEAR, gl.GL_REPEAT)
+        return _Map(uploaded, texture.has_alpha, key)
 
 
 class _Chunks(NamedTuple):
@@ -77,13 +86,14 @@ class Surfaces:
         own, rest = dict(self.mesh.materials), materials.get(OTHER_SLOTS)
         self._materials = {slot: materials.get(slot) or rest or own.get(slot) or Material() for slot in self._chunks}
         needed = {m.color for m in self._materials.values() if isinstance(m.color, Texture)}
-        for texture in self._maps.keys() - needed:
-            self._maps.pop(texture).texture.delete()
-        for texture in needed - self._maps.keys():
-            self._maps[texture] = _Map(GpuTexture(), texture.has_alpha)
-            step = -(-max(texture.width, texture.height) // integer(gl.GL_MAX_TEXTURE_SIZE))
-            pixels = texture.rgba8[::step, ::step]
-            self._maps[texture].texture.fill(pixels, gl.GL_SRGB8_ALPHA8, gl.GL_LINEAR_MIPMAP_LINEAR, gl.GL_REPEAT)
+        # A rebuilt part holds new objects, but often the same pixels, and hashing is far quicker than uploading.
+        uploaded, before = {known.key: known for known in self._maps.values()}, self._maps
+        self._maps = {}
+        for texture in needed:
+            key = before[texture].key if texture in before else content_key(texture)
+            self._maps[texture] = uploaded[key] = uploaded.get(key) or _Map.of(texture, key)
+        for key in uploaded.keys() - {known.key for known in self._maps.values()}:
+            uploaded[key].texture.delete()
 
     def set_pose(self, skin: Array | None) -> None:
         if self.mesh.skeleton:

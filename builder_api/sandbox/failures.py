@@ -40,7 +40,8 @@ def failure_from(error: BaseException, guards: Guards, fallback: Iterable[TraceL
         message = _message(error, guards, [name for name in names if name[0] not in "_<"])
     except BaseException:  # a script's own __str__ may fail too
         message = type(error).__name__
-    distinct = list(dict.fromkeys(reversed(trace)))[:_LONGEST_TRACE][::-1]  # recursion repeats itself
+    # Recursion and comprehensions repeat a line.
+    distinct = list({(step.file, step.line): step for step in reversed(trace)}.values())[:_LONGEST_TRACE][::-1]
     return Failure(message[:_LONGEST_MESSAGE].encode(errors="replace").decode(), tuple(distinct or fallback))
 
 

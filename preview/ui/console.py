@@ -52,16 +52,16 @@ class Console(QTextBrowser):
             link = f"#{len(self._places)}"
             self._places.append(place)
             if depth:
-                self._start_line(cursor, gap=4)
+                self._start_line(cursor, gap=2, indent=14)
                 self._write(cursor, "called from ", "muted")
             self._write(
                 cursor, f"{place.file}:{place.line}" if place.line else place.file, "accent", link, underline=True
             )
             if not depth:
                 self._write(cursor, f": {message.text}", "error", link)
-            if place.source:
+            if place.source and not depth:
                 self._start_line(cursor, gap=2, indent=14)
-                self._write(cursor, place.source, "muted" if depth else "text", link, code=True)
+                self._write(cursor, place.source, "text", link, code=True)
 
     def _start_line(self, cursor: QTextCursor, gap: int = 0, indent: int = 0) -> None:
         block = QTextBlockFormat()

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
+from builder_api.library import BuildError
 from preview.model.document import Document
 from preview.ui.widgets import Label, action_button, line_up, restyle, tooltip
 
 
 class Header(QFrame):
+    place_chosen = Signal(str, int)
+
     def __init__(self, button_groups: Iterable[Iterable[QAction]]) -> None:
         super().__init__()
         self.setObjectName("header")
         self.title, self.badge, self.note = Label(role="title"), Label(role="badge"), Label(role="muted")
+        self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._error: BuildError | None = None
         row = line_up(self, margins=(12, 4, 6, 4), gap=2)
         for label in (self.title, self.badge, self.note):
             row.addWidget(label, stretch=int(label is self.note))
@@ -26,6 +32,8 @@ class Header(QFrame):
     def refresh(self, document: Document) -> None:
         media = document.media
         errors = media.errors
+        self._error = errors[0] if errors else None
+        self.note.setCursor(Qt.CursorShape.PointingHandCursor if errors else Qt.CursorShape.ArrowCursor)
         self.title.setText(document.path.name)
         self.title.setToolTip(tooltip(str(document.path)))
         if errors:
@@ -44,3 +52,7 @@ class Header(QFrame):
         self.note.setToolTip(tooltip(note))
         for widget in (self, self.badge, self.note):
             restyle(widget, "alarm", bool(errors))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._error and self.note.geometry().contains(event.position().toPoint()):
+            self.place_chosen.emit(self._error.file, self._error.line or 1)

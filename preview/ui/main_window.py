@@ -51,6 +51,7 @@ class MainWindow(QMainWindow):
         self.parameters.edited.connect(self._refresh_soon)
         self.parameters.refused.connect(self.say)
         self.signals.sent.connect(self.viewport.redraw)
+        self.header.place_chosen.connect(self.edit)
         self.console.place_chosen.connect(self.edit)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)

@@ -28,6 +28,7 @@ from builder_api.values.mesh import EMPTY_MESH, Bounds
 from preview.ui.theme import COLORS
 
 _FRAME_SECONDS = 1 / 60
+_SLOW_FRAME = 1 / 25
 _REST_MS = 40  # before software GL spends time on the shadow and antialiasing
 _LIGHT_MESH = 30_000  # triangles; software GL can afford its shadow in every moving frame
 _DEGREES_A_PIXEL = 0.4
@@ -68,6 +69,7 @@ class Viewport(QWindow):
         self._awaits_framing = False
         self._framed: Bounds | None = None  # until the user moves the camera, a resize keeps these in view
         self._last_frame_at = 0.0
+        self._smooth_seconds = 0.0  # a running mean, since one slow frame may only have compiled a shader
         self._pointer = QPointF()
         self._next_frame, self._refinement = QTimer(self), QTimer(self)
         for timer, work in ((self._next_frame, self.draw), (self._refinement, self._refine)):
@@ -125,9 +127,11 @@ class Viewport(QWindow):
         in_motion = began - self._last_frame_at < 0.15
         if not renderer.is_software or (in_motion and len(mesh.triangles) <= _LIGHT_MESH):
             renderer.update_shadow()
-        self._present(renderer, smooth=not renderer.is_software)
+        is_playing = frame.moving and not self._media.clock.paused
+        # What plays never comes to rest, so it is antialiased as it goes, if that is quick enough.
+        self._present(renderer, smooth=not renderer.is_software or (is_playing and self._smooth_seconds < _SLOW_FRAME))
         self._last_frame_at = time.monotonic()
-        if frame.moving and not self._media.clock.paused:
+        if is_playing:
             self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - self._last_frame_at))))
         elif renderer.is_software:
             self._refinement.start(_REST_MS)
@@ -149,7 +153,7 @@ class Viewport(QWindow):
 
     def _present(self, renderer: Renderer, *, smooth: bool) -> None:
         pixels = self.size() * self.devicePixelRatio()
-        size = (pixels.width(), pixels.height())
+        size, began = (pixels.width(), pixels.height()), time.monotonic()
         try:
             renderer.draw(self.context.defaultFramebufferObject(), size, self.camera, self.look, smooth=smooth)
         except GraphicsError as error:
@@ -157,6 +161,8 @@ class Viewport(QWindow):
             return
         self.context.swapBuffers(self)
         self.frames_drawn += 1
+        if smooth:
+            self._smooth_seconds += (min(time.monotonic() - began, 3 * _SLOW_FRAME) - self._smooth_seconds) / 8
 
     def _fit(self, box: Bounds) -> None:
         self._framed = box

@@ -110,14 +110,18 @@ def test_a_click_on_an_error_opens_the_editor_at_its_line(open_window, media, tm
         "lib/my_legs.py:3: ZeroDivisionError: division by zero",
         "return 1 / 0",
         "called from thing.py:3",
-        "return my_legs.leg()",
         "mesh",
         "turning",
     ]
     place = ui.window.console.mapToGlobal(QPoint(40, 18))
     ui.send("mousemove", place.x(), place.y(), "click", 1)
-    ui.until((tmp_path / "asked").exists)
-    assert (tmp_path / "asked").read_text().splitlines() == ["+3", str(module)]
+    asked = tmp_path / "asked"
+    ui.until(asked.exists)
+    assert asked.read_text().splitlines() == ["+3", str(module)]
+    asked.unlink()
+    ui.click(ui.window.header.note)
+    ui.until(asked.exists)
+    assert asked.read_text().splitlines() == ["+3", str(module)]
 
 
 def test_each_editor_is_told_the_line_in_its_own_way(tmp_path, monkeypatch):

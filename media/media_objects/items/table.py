@@ -67,7 +67,9 @@ def mesh(p: Params) -> b.Mesh:
     frame += [joinery.rail(*side, APRON, 0.025).translate(0, p.height - TOP - APRON / 2, 0) for side in sides]
     if p.stretchers:
         frame += [joinery.rail(*side, 0.03, p.legThickness / 4).translate(0, p.height * 0.2, 0) for side in sides]
-    return b.combine([top(p).translate(0, p.height - TOP, 0).named("top"), b.combine(frame).named("frame")])
+    return b.combine(
+        [top(p).translate(0, p.height - TOP, 0).named("top"), b.combine(frame).with_colors("#dcd4cc").named("frame")]
+    )
 
 
 def texture(p: Params) -> b.Material:

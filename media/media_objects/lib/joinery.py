@@ -47,5 +47,5 @@ def rail(start: Point, end: Point, height: float, thickness: float) -> b.Mesh:
 
 def shaded(board: b.Mesh, chance: random.Random) -> b.Mesh:
     """No two boards are quite the same colour."""
-    shade = chance.uniform(0.82, 1)
-    return board.with_colors((shade, shade * chance.uniform(0.96, 1), shade * chance.uniform(0.92, 1)))
+    shade, warmth = chance.uniform(0.82, 1), chance.uniform(0.95, 1)
+    return board.with_colors((shade, shade * warmth, shade * warmth**2))
