@@ -42,6 +42,8 @@ def test_a_new_script_works_and_none_is_overwritten(tmp_path):
         (["info", TABLE, "--set", "legStyle=bobin"], 'Did you mean "bobbin"?'),
         (["info", TABLE, "--set", "width"], "NAME=VALUE"),
         (["info", SAMPLES / "items/tabel.py"], "table.py"),
+        (["inof", TABLE], 'Did you mean "info"?'),
+        (["new", "."], "is a folder"),
         (["rendr"], 'Did you mean "render"?'),
         (["info", TABLE, "--media", "nowhere"], "not a folder"),
         (["render", TABLE, "-o", "x.jpg"], ".png"),

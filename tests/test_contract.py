@@ -1,5 +1,6 @@
 """Parts, their defaults and their recorded reads, through `MediaLibrary.build`."""
 
+import random
 import subprocess
 import sys
 
@@ -78,6 +79,24 @@ def test_each_build_starts_afresh_and_repeats(media):
             texts += [library.build(name, "description") for name in ("thing.py", "other.py", "thing.py")]
     assert texts[0].startswith("([1],")
     assert texts[0] == texts[2] == texts[3] != texts[1]
+
+
+def test_parts_from_a_module_and_top_level_randomness_agree_between_parts(media, library):
+    base = "import random\nSIZE = random.random()\ndef mesh(): return b.box(SIZE, random.random(), 1)\n"
+    media.write(script(base + "def description(): return str((mesh().bounds, round(SIZE, 4)))"), "base.py")
+    media.write("from base import mesh, description")
+    mesh = library.build("thing.py", "mesh")
+    assert library.build("thing.py", "description") == str((mesh.bounds, width_of(mesh)))
+
+
+def test_a_seed_set_at_the_top_level_holds_in_the_parts(media, library):
+    media.write("import random\nrandom.seed(4)\ndef description(): return str(random.random())")
+    assert library.build("thing.py", "description") == str(random.Random(4).random())
+
+
+def test_a_part_that_is_no_function_is_pointed_out(media, library):
+    media.write(script("mesh = b.box(1, 1, 1)"))
+    assert "Write def mesh():" in library.snapshot("thing.py", []).report.printed
 
 
 def test_the_defaults_of_a_script_with_no_parts(media, library):

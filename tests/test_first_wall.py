@@ -61,7 +61,8 @@ REFUSED = {
     "np.zeros(2)[:1].base": "not available",
     "np.ndarray((9,))": "cannot be called",
     "type(np.zeros(1))((9,))": "cannot be called",
-    "np.add(np.ones(9), 1, where=False)": "without 'out'",
+    "object.__setattr__(b.sphere(1), 'uvs', 0)": "cannot be changed",
+    "getattr(b.box, '__globals__', None)": "not available",
     "np.random.default_rng(1).bit_generator": "not available",
     "eval('1')": "not available",
     "exec('1')": "not available",
@@ -146,5 +147,17 @@ def test_arrays_that_builds_share_cannot_be_changed(statement):
     assert (b.sphere(1).normals == before).all()
 
 
-def test_new_arrays_hold_nothing_from_before():
-    assert run("for _ in range(50):\n  np.full(99, 7.0)\n  print(np.empty(99).any(), end='')").printed == "False" * 50
+@pytest.mark.parametrize(
+    "new",
+    [
+        "np.empty(99)",
+        "np.divide(1, 2, where=none)",
+        "np.divide(1, 2, where=none, out=None)",
+        "np.divide(1, 2, None, where=none)",
+        "np.divmod(1.0, 2, where=none)[1]",
+        "np.add.outer(np.ones(1), np.ones(99), where=none)",
+    ],
+)
+def test_new_arrays_hold_nothing_from_before(new):
+    statements = f"none = np.zeros(99, bool)\nfor _ in range(50):\n  np.full(99, 7.0)\n  print({new}.any(), end='')"
+    assert run(statements).printed == "False" * 50

@@ -81,6 +81,30 @@ PROGRAMS = {
         counts[1].append(2)
         result = Side.RIGHT.value, [s.name for s in Side], V(2)._replace(y=3).y, W(1, 2).b, D(a=1), dict(counts)
     """,
+    "idioms": """
+        import abc, copy, dataclasses, enum, typing as t, numpy as np
+        @dataclasses.dataclass(frozen=True)
+        class A:
+            n: t.ClassVar[int] = 0
+            x: int = 1
+            def __post_init__(self):
+                object.__setattr__(self, "x", self.x * 2)
+        class Shape(abc.ABC):
+            @abc.abstractmethod
+            def area(self): ...
+        class Bag(dict, Shape):
+            def __init__(self):
+                dict.__init__(self, a=2, b=1)
+            def area(self): return 1
+        class Side(enum.Flag):
+            L = 1
+            R = 2
+        bag, ones = copy.deepcopy(Bag()), np.ones(2)
+        result = (A(5).x, max(bag, key=bag.__getitem__), hasattr([], "__len__"), hasattr(1, "__len__"), bag.area(),
+                  (Side.L | Side.R).value, "{[0]} {.real!r:>3}".format([1], 2), ones.clip(max=0.5), np.clip(5, 0, 1),
+                  np.divide(ones, 4, out=np.full(2, 9.0), where=[True, False]), np.multiply.outer(ones, ones))
+    """,
+    "long chain": "n = 299\nif n < 0: result = 0\n" + "".join(f"elif n == {i}: result = {i}\n" for i in range(300)),
     "assignment": """
         calls = []
         def f():

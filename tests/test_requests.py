@@ -1,6 +1,7 @@
 """`request`: a media object that follows its game object."""
 
 import logging
+import os
 import signal
 import subprocess
 import sys
@@ -85,6 +86,61 @@ def test_a_part_made_from_the_mesh_is_swapped_in_with_it(media, library, wolf):
         wolf.appearance["size"] = size
         shown.wait(10)
     assert set(pairs) == {(2, 2), (3, 3), (4, 4)}
+
+
+def test_so_is_any_other_part_that_was_made_from_it(media, library, wolf):
+    media.write(WOLF + "def description(p): return str(2 * mesh(p).bounds[1][0])")
+    shown = library.request(wolf, ["mesh", "texture", "triggers", "description"])
+    shown.wait(10)
+    pairs = []
+    shown.on_change(lambda _: pairs.append((width_of(shown.mesh), shown.description)))
+    wolf.appearance["size"] = 3
+    shown.wait(10)
+    assert set(pairs) == {(3, "3.0")}
+
+
+def test_half_of_a_broken_look_is_never_shown(media, library, wolf):
+    shown = library.request(wolf, ["mesh", "texture"])
+    shown.wait(10)
+    media.write(WOLF.replace("p.size, 1", "9, 1").replace("(p.wound, 0, 0)", "1 / 0"))
+    until(lambda: shown.errors)
+    wolf.appearance["size"] = 4
+    shown.wait(10)
+    assert width_of(shown.mesh) == 2
+
+
+def test_a_slow_part_arrives_although_values_keep_changing(library, wolf):
+    wolf.appearance["work"] = 150_000_000
+    shown = library.request(wolf, ["mesh", "texture"])
+
+    def change(_):
+        wolf.appearance["wound"] = time.monotonic() % 1
+        time.sleep(0.1)
+
+    assert until(lambda: "mesh" in shown.parts, seconds=40, pause=change)
+
+
+def test_after_a_killed_worker_saving_the_same_text_tries_again(media, library, wolf):
+    others = set(children())
+    shown = library.request(wolf, ["mesh"])
+    shown.wait(10)
+    wolf.appearance["work"] = 150_000_000
+    time.sleep(0.3)
+    for worker in set(children()) - others:
+        os.kill(worker, signal.SIGKILL)
+    until(lambda: shown.errors)
+    media.write(WOLF)
+    assert until(lambda: shown.report.status["mesh"].state == "built")
+
+
+def test_a_signal_waits_for_the_triggers_of_a_new_script(media, library, wolf):
+    media.write(script("def triggers(): return {'die': b.state()}"), "corpse.py")
+    shown = library.request(wolf, ["triggers"])
+    shown.wait(10)
+    wolf.mediaObject = "corpse.py"
+    shown.signal("die")
+    shown.wait(10)
+    assert shown.states == {"die"}
 
 
 def test_it_follows_another_script_and_stops_when_released(media, library, wolf):

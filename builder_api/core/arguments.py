@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def number(value: Any, name: str, low: float = -LARGEST, high: float = LARGEST) -> float:
     if type(value) is not float:
-        if not hasattr(value, "__float__") or isinstance(value, str):
+        if not hasattr(value, "__float__") or isinstance(value, str) or getattr(value, "ndim", 0) > 0:
             raise ScriptError(f"{name} must be a number, not {describe(value)}.")
         value = float(value)
     if low <= value <= high:

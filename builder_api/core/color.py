@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from builder_api.core.arguments import number
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, to_array
 from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Color: TypeAlias = str | Sequence[float]
@@ -42,6 +42,13 @@ def to_linear(color: ArrayLike) -> Array:
     rgb = linear[..., :3]
     rgb[...] = np.where(rgb <= 0.04045, rgb / 12.92, ((np.maximum(rgb, 0) + 0.055) / 1.055) ** 2.4)
     return linear
+
+
+def channels_of(colors: Array, name: str, shape: tuple[int | None, ...]) -> Array:
+    """Many colours as float32 from 0 to 1, from such floats or from uint8."""
+    if colors.dtype.kind in "iu" and colors.dtype != np.uint8 and colors.max(initial=0) > 1:
+        raise ScriptError(f"{name} has whole numbers above 1. Divide by 255, or use .astype(np.uint8).")
+    return to_array(colors / 255 if colors.dtype == np.uint8 else colors, name, shape).clip(0, 1)
 
 
 def mix_colors(first: Color, second: Color, amount: float = 0.5) -> Rgba:

@@ -65,5 +65,7 @@ def describe(value: object) -> str:
     if value is None or type(value) in (bool, float, str) or (type(value) is int and value.bit_length() < 128):
         shown = f'"{value}"' if isinstance(value, str) else repr(value)
         return shown if len(shown) <= 60 else shown[:57] + "..."
-    name = type(value).__name__
+    name = {"ndarray": "array", "Declaration": "parameter's declaration (its value is p.NAME)"}.get(
+        type(value).__name__, type(value).__name__
+    )
     return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
+from builder_api.core import arguments
 from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.parameters import Complaint, Value, resolve
 from builder_api.library import part_cache
@@ -70,7 +71,7 @@ class Builder:
         on_start: Callable[[str], None] = lambda _: None,
         is_unwanted: Callable[[str, float], bool] = lambda *_: False,
     ) -> None:
-        self._shop, self._script, self._view = workshop, script, view
+        self._shop, self._script, self._view = workshop, arguments.text(script, "A script's name"), view
         self._earlier, self._use_cache = earlier or {}, use_cache
         self._on_start, self._is_unwanted = on_start, is_unwanted
         self._stack: list[_Build] = []
@@ -169,6 +170,8 @@ class Builder:
             if build.may_retry and not (self._worker or self._stopped):
                 build.may_retry = False
                 return self._make(build, outline)
+            if self._shop.workers.is_closed:
+                return Done(failure=Failure("The library was closed during the build.")), b""
             trace = tuple(TraceLine(file, line) for file, line in gone.script_lines()[:1])
             reason = gone.last_words.strip().splitlines()[-1:] if "Traceback (most" in gone.last_words else []
             message = " ".join([f"The process for this build {gone}.", *reason])

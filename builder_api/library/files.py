@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import msgspec
 
-from builder_api.core import limits
+from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.core.keys import bytes_key
 from builder_api.core.memo import ByteCache
@@ -60,7 +60,7 @@ class MediaFiles:
     def admit(self, script: Path) -> str:
         """Serve this one script wherever it lies or links to, since a person chose it. Returns its name."""
         name = script.relative_to(self.scripts).as_posix() if script.is_relative_to(self.scripts) else script.name
-        name = name.encode(errors="replace").decode()
+        name = arguments.text(name, "")
         self._admitted[name] = script
         return name
 
@@ -126,8 +126,11 @@ class MediaFiles:
         return Content(bytes_key(data), data)
 
     def _nearest(self, path: Path, name: str) -> str:
-        neighbours = [posixpath.join(posixpath.dirname(name), e.name) for e in path.parent.glob(f"*{path.suffix}")]
-        return did_you_mean(name, (neighbour for neighbour in neighbours if neighbour.isprintable()))
+        try:
+            names = [entry.name for entry in path.parent.iterdir() if not _is_litter(entry.name)]
+        except OSError:
+            return ""
+        return did_you_mean(name, (posixpath.join(posixpath.dirname(name), other) for other in names))
 
 
 def _is_litter(name: str) -> bool:

@@ -131,12 +131,14 @@ class MediaLibrary:
                 game_object.listeners.append(listener)
                 self._subscriptions[game_object] = subscription, listener
             subscription = self._subscriptions[game_object][0]
-            subscription.wanted = subscription.wanted.union(names)
+            subscription.note_request(names)
         self._scheduler.submit(subscription)
         return subscription.media
 
     def reload(self, game_object: GameObject) -> None:
         """Read a requested object's files and build its parts again, whatever the caches hold."""
+        if game_object not in self._subscriptions:
+            raise ValueError(f"{game_object!r} has not been requested.")
         self._files.forget()
         subscription = self._subscriptions[game_object][0]
         subscription.note_reload()
@@ -189,10 +191,10 @@ class MediaLibrary:
         subscription.note_values()
         self._scheduler.submit(subscription)
 
-    def _saved(self, path: Path) -> None:
+    def _saved(self, path: Path, was_written: bool) -> None:
         for subscription, _ in list(self._subscriptions.values()):
             if path in subscription.paths:
-                subscription.note_save(path)
+                subscription.note_save(path, was_written)
                 self._scheduler.submit(subscription)
 
     def _tidy(self) -> None:

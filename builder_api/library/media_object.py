@@ -145,6 +145,11 @@ class MediaObject:
         """The pose and the particles now. Pass the mesh that you will draw, in case a new one has just arrived."""
         return self._player.frame(mesh or self.mesh, self.clock.now)
 
+    def hold_signals(self) -> None:
+        """For the library: until the next triggers arrive, signals wait for them."""
+        with self._signal_lock:
+            self._early_signals = self._early_signals or []
+
     def publish(self, replaced: Mapping[str, Any], report: Report) -> None:
         """For the library: swap in some parts together, and tell the listeners."""
         if replaced:

@@ -13,7 +13,7 @@ class Pool:
         self._idle: list[ChildProcess] = []  # the last is the warmest
         self._busy: set[ChildProcess] = set()
         self._lock = threading.Lock()
-        self._closed = False
+        self.is_closed = False
 
     @property
     def count(self) -> int:
@@ -23,7 +23,7 @@ class Pool:
     def borrow(self) -> Iterator[ChildProcess]:
         """A child that is ready. It is kept afterwards unless the job raised, since it may then be mid-sentence."""
         with self._lock:
-            if self._closed:
+            if self.is_closed:
                 raise ChildGoneError("was not started, since the library is closed", "")
             self._bury()
             child = self._idle.pop() if self._idle else self._start()
@@ -37,7 +37,7 @@ class Pool:
         finally:
             with self._lock:
                 self._busy.discard(child)
-                if child.is_alive and len(self._idle) < self._most_idle and not self._closed:
+                if child.is_alive and len(self._idle) < self._most_idle and not self.is_closed:
                     self._idle.append(child)
                 else:
                     child.close()
@@ -46,12 +46,12 @@ class Pool:
         """Start children until there are `count`, so that a killed one is replaced without a wait."""
         with self._lock, suppress(ChildGoneError):
             self._bury()
-            while self.count < count and not self._closed:
+            while self.count < count and not self.is_closed:
                 self._idle.insert(0, self._start())
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self.is_closed = True
             children, self._idle = [*self._idle, *self._busy], []
         for child in children:
             child.close()

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,15 +46,22 @@ class Subscription:
         self._view: FileView | None = None  # that of the refresh in progress
         self._superseded = threading.Event()
         self._values_changed = self._forced = self._ended = False
+        self._retry = False
         self._saved_at = 0.0
+        self._patience: dict[str, float] = {}  # for the parts whose last build was cancelled by new values
+
+    def note_request(self, parts: Iterable[str]) -> None:
+        self.wanted, self._retry = self.wanted.union(parts), True
 
     def note_values(self) -> None:
         self._values_changed = True
         if self.source.mediaObject != self._script:
+            self.media.hold_signals()
             self._superseded.set()
 
-    def note_save(self, path: Path) -> None:
+    def note_save(self, path: Path, was_written: bool) -> None:
         self._saved_at = time.monotonic()
+        self._retry = self._retry or was_written
         if (view := self._view) and view.is_outdated(path) and view is self._view:
             self._superseded.set()
 
@@ -71,8 +79,12 @@ class Subscription:
             return False
         self._superseded.clear()
         self._values_changed, forced, self._forced = False, self._forced, False
-        if forced or self._script != self.source.mediaObject:
+        retry, self._retry = self._retry, False
+        if self._script != self.source.mediaObject:
             self._script, self._results = self.source.mediaObject, {}
+            self._shown.pop("triggers", None)  # signals wait for them, even if they are the same
+        # A failure may have been bad luck, such as a killed worker.
+        earlier = {part: r for part, r in self._results.items() if not (forced or (retry and r.error))}
         used: set[Path] = set()
 
         def use(path: Path) -> None:
@@ -85,7 +97,7 @@ class Subscription:
             self._shop,
             str(self._script),
             self._view,
-            earlier=dict(self._results),
+            earlier=earlier,
             use_cache=not forced,
             on_start=self._mark_building,
             is_unwanted=self._is_unwanted,
@@ -112,27 +124,18 @@ class Subscription:
             return
         complaints = tuple(builder.set_appearance(self.source.appearance.copy()))
         report = replace(report, outline=outline.value, values=builder.values, complaints=complaints)
-        batch: dict[str, Result] = {}
-        for part in wanted:
-            if batch and not self._goes_with(part, batch):
-                self._publish(builder, batch, report)
-                batch = {}
-            batch[part] = builder.finished(part)
-        self._publish(builder, batch, report)
-
-    def _goes_with(self, part: str, batch: dict[str, Result]) -> bool:
-        """Whether the finished parts should wait for this one, to be swapped in together."""
-        last = self._results.get(part)
-        if last and not set(last.record.made_from).isdisjoint(batch):
-            return True
-        return part in _LOOK and not (last and last.record.seconds > _SHORT_BUILD)
+        # The look goes first, and with it whatever was last made from the mesh.
+        tied = {part for part, last in self._results.items() if "mesh" in last.record.made_from}
+        together = [part for part in wanted if part in _LOOK or part in tied]
+        for group in (together, *([part] for part in wanted if part not in together)):
+            self._publish(builder, {part: builder.finished(part) for part in group}, report)
 
     def _publish(self, builder: Builder, batch: dict[str, Result], report: Report) -> None:
         known = self._results.values()
         new_errors = {part: r.error for part, r in batch.items() if r.error and not any(r is old for old in known)}
         if new_errors:
             self._await_rest_of_save()
-        if self._ended or self._watcher.in_flux(self.paths):
+        if self._ended or self.source.mediaObject != self._script or self._watcher.in_flux(self.paths):
             raise CancelledError
         old = self.media.report
         for note in [*dict.fromkeys(map(str, new_errors.values()))]:
@@ -142,9 +145,7 @@ class Subscription:
                 log.warning("%s", plain(f"{self._script}: {complaint}"))
 
         # Half of a new look would be a picture that the script never made.
-        spoilt = any(
-            r.error and (p in new_errors or "mesh" in r.record.made_from) for p, r in batch.items() if p in _LOOK
-        )
+        spoilt = any(part in self._shown and result.error for part, result in batch.items() if part in _LOOK)
         replaced = {
             part: result
             for part, result in batch.items()
@@ -158,6 +159,7 @@ class Subscription:
             if is_news or builder.built or part not in status or status[part].state == "building":
                 status[part] = status_of(result, builder.was_built(part))
         self._results = self._results | builder.results
+        self._patience = {part: seconds for part, seconds in self._patience.items() if part not in builder.results}
         self._shown |= {part: result.key for part, result in replaced.items()}
         self.media.publish({part: result.value for part, result in replaced.items()}, replace(report, status=status))
 
@@ -177,7 +179,14 @@ class Subscription:
     def _is_unwanted(self, part: str, seconds: float) -> bool:
         if self._superseded.is_set() or self._ended:
             return seconds > _SHORT_BUILD
-        # During a drag, a build of the usual length finishes, or nothing would ever be shown.
+        # While values keep changing, a build of the usual length finishes, and a longer one gets ever more time.
         last = self._results.get(part)
         usual = last.record.seconds if last and not last.error else 0
-        return self._values_changed and part != OUTLINE and seconds > max(_DRAG_PATIENCE, 3 * usual)
+        if (
+            self._values_changed
+            and part != OUTLINE
+            and seconds > max(self._patience.get(part, _DRAG_PATIENCE), 3 * usual)
+        ):
+            self._patience = self._patience | {part: 3 * seconds}
+            return True
+        return False

@@ -19,9 +19,12 @@ _EMPTY_SECONDS = 1.0
 
 
 class Watcher:
-    """Calls `on_saved` for a path that may have changed, once it has settled. Events make it quick, polling sure."""
+    """Calls `on_saved` for a path that may have changed, once it has settled. Events make it quick, polling sure.
 
-    def __init__(self, on_saved: Callable[[Path], None]) -> None:
+    The second argument is False when the path is due a second look only because its time stamp was too recent to trust.
+    """
+
+    def __init__(self, on_saved: Callable[[Path, bool], None]) -> None:
         self._on_saved = on_saved
         self._stamps: dict[Path, Stamp | None] = {}
         self._due: dict[Path, float] = {}  # paths in flux, and when to give up waiting for more
@@ -84,7 +87,7 @@ class Watcher:
                 self._expect(path, _EMPTY_SECONDS)
                 return
             self._due.pop(path, None)
-        self._on_saved(path)
+        self._on_saved(path, not (old and new) or old[:-1] != new[:-1])
 
     def _run(self) -> None:
         next_poll = 0.0

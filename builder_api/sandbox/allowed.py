@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 import builder_api
+from builder_api.sandbox.safe_ufunc import Ufunc
 from builder_api.values.clip import Channel
 from builder_api.values.pieces import Attachment, Morph, Submesh
 
@@ -39,7 +40,7 @@ SPECIAL_METHODS = {f"__{side}{operator}__" for operator in _OPERATORS for side i
 }
 
 _ARRAY = words(
-    """T mT all any argmax argmin argpartition argsort astype choose clip compress conj conjugate copy cumprod cumsum
+    """T mT all any argmax argmin argpartition argsort astype choose compress conj conjugate copy cumprod cumsum
     diagonal dot dtype fill flat flatten imag item itemsize max mean min nbytes ndim nonzero partition prod put ravel
     real repeat reshape round searchsorted shape size sort squeeze std sum swapaxes take tobytes tolist trace
     transpose var view is_integer"""
@@ -58,13 +59,14 @@ API_TYPES: tuple[type[Any], ...] = (
 )
 
 ATTRIBUTES: dict[type, set[str]] = {
-    **{kind: public(kind) for kind in (*PLAIN_TYPES, *API_TYPES)},
+    **{kind: public(kind) for kind in API_TYPES},
+    **{kind: public(kind) | SPECIAL_METHODS for kind in PLAIN_TYPES},
     **dict.fromkeys((np.ndarray, *NUMPY_SCALARS), _ARRAY),
     **{type(view): {"isdisjoint"} for view in ({0: 0}.keys(), {0: 0}.items())},
     **{type(np.dtype(kind)): words("name kind itemsize") for kind in NUMPY_SCALARS},
-    # Their `format` and `at` are given in a guarded form.
-    **dict.fromkeys((str, np.str_), public(str) - {"format", "format_map"}),
-    np.ufunc: words("reduce accumulate reduceat outer"),
+    # These two are given in a guarded form, as is an array's `clip`.
+    **dict.fromkeys((str, np.str_), public(str) - {"format", "format_map"} | SPECIAL_METHODS),
+    Ufunc: words("reduce accumulate reduceat outer at"),
     itertools.chain: words("from_iterable"),
     np.finfo: words("eps max min tiny"),
     np.iinfo: words("max min bits"),
@@ -76,6 +78,5 @@ ATTRIBUTES: dict[type, set[str]] = {
     StopIteration: words("value"),
     dataclasses.Field: words("name type default"),
     enum.Enum: words("name value"),
-    functools.partial: words("func args keywords"),
     type(functools.cache(len)): words("cache_clear cache_info __name__"),
 }

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Iterable
+from types import FrameType
 
 from builder_api.core import limits
 from builder_api.core.errors import ScriptError, TraceLine, did_you_mean
@@ -25,12 +26,15 @@ class PartFailedError(Exception):
         self.failure = failure
 
 
+def script_lines(stack: Iterable[tuple[FrameType, int]]) -> list[TraceLine]:
+    steps = ((frame.f_code, line) for frame, line in stack if _is_script(frame.f_code.co_filename))
+    return [TraceLine(_name(code.co_filename), line or code.co_firstlineno, code.co_name) for code, line in steps]
+
+
 def failure_from(error: BaseException, guards: Guards, fallback: Iterable[TraceLine]) -> Failure:
     """`fallback` is the place to blame if the error arose outside the script's code."""
     frames = [step for step in traceback.walk_tb(error.__traceback__) if _is_script(step[0].f_code.co_filename)]
-    trace = [
-        TraceLine(_name(f.f_code.co_filename), line or f.f_code.co_firstlineno, f.f_code.co_name) for f, line in frames
-    ]
+    trace = script_lines(frames)
     if isinstance(error, SyntaxError) and _is_script(error.filename) and isinstance(error.lineno, int):
         trace.append(TraceLine(_name(str(error.filename)), max(error.lineno, 1)))
     if isinstance(error, PartFailedError):

@@ -1,14 +1,15 @@
 """The first wall at run time: every attribute that a script reads or writes is decided here."""
 
 import enum
-import string
 import types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.core.errors import did_you_mean
+from builder_api.sandbox import safe_ufunc
 from builder_api.sandbox.allowed import ATTRIBUTES, SPECIAL_METHODS, is_special
 from builder_api.sandbox.policy import FILE_PREFIX
 
@@ -88,7 +89,7 @@ class Guards:
 
     def write(self, thing: T, name: str) -> T:
         kind = type(thing)
-        if (kind, name) in self._writable:
+        if (kind, _exact(name)) in self._writable:
             return thing
         if not (kind in self._own or kind is ScriptModule or self.owns(thing)):
             raise RefusedAttributeError(f'"{name}" of {name_of(thing)} cannot be changed. Make a new value instead.')
@@ -99,9 +100,7 @@ class Guards:
         return thing
 
     def get(self, thing: object, name: str) -> Any:
-        if type(name) is not str:  # a subclass could compare equal to an allowed name
-            raise TypeError("An attribute's name must be a string.")
-        return getattr(self.read(thing, name), name)
+        return getattr(self.read(thing, _exact(name)), name)
 
     def pattern(self, kind: type, keywords: tuple[str, ...], positional: int) -> type:
         """A class for a `case` to name. It matches what `kind` does, once the attributes asked for have passed."""
@@ -114,7 +113,7 @@ class Guards:
                 if not isinstance(subject, kind):
                     return False
                 for name in (*by_position, *keywords):
-                    if type(name) is not str or self.read(subject, name) is not subject:
+                    if self.read(subject, _exact(name)) is not subject:
                         raise RefusedAttributeError(f'"{name}" is not available in a pattern.')
                 return True
 
@@ -166,16 +165,16 @@ class Guards:
 
     def _substitute(self, thing: Any, name: str) -> Callable[..., Any] | None:
         if name in ("format", "format_map") and (thing is str or isinstance(thing, str)):
-            method = getattr(_Formatter(self), name)
-            return method if thing is str else lambda *args, **kwargs: method(thing, *args, **kwargs)
-        if name == "at" and type(thing) is np.ufunc:
 
-            def at(array: Any, *rest: Any) -> None:
-                if type(array) is not np.ndarray or not array.flags.writeable:  # numpy does not check
-                    raise ScriptError("This array is read-only. Use .copy() to get one that you can change.")
-                thing.at(array, *rest)
+            def formatted(template: Any, /, *args: Any, **kwargs: Any) -> Any:
+                guarded = {key: _Guarded(self, value) for key, value in kwargs.items()}
+                return getattr(str, name)(template, *(_Guarded(self, value) for value in args), **guarded)
 
-            return at
+            return formatted if thing is str else partial(formatted, thing)
+        if name == "clip" and isinstance(thing, np.ndarray | np.generic):
+            return partial(safe_ufunc.clip, thing)
+        if name == "__setattr__" and thing is object:  # how a frozen dataclass sets a field
+            return lambda own, field, value: object.__setattr__(self.write(own, field), field, value)
         return None
 
 
@@ -183,27 +182,31 @@ class _Guarded:
     """Carries a value through the attribute and item lookups of a format field."""
 
     def __init__(self, guards: Guards, value: Any) -> None:
-        object.__setattr__(self, "state", (guards, value))
+        self.state = (guards, value)
 
     def __getattribute__(self, name: str) -> "_Guarded":
-        guards, value = object.__getattribute__(self, "state")
+        guards, value = _state(self)
         return _Guarded(guards, guards.get(value, name))
 
     def __getitem__(self, key: Any) -> "_Guarded":
-        guards, value = object.__getattribute__(self, "state")
+        guards, value = _state(self)
         return _Guarded(guards, value[key])
 
+    def __format__(self, spec: str) -> str:
+        return format(_state(self)[1], spec)
 
-class _Formatter(string.Formatter):
-    def __init__(self, guards: Guards) -> None:
-        self._guards = guards
+    def __str__(self) -> str:
+        return str(_state(self)[1])
 
-    def format_map(self, template: str, mapping: Mapping[str, Any]) -> str:
-        return self.vformat(template, (), mapping)
+    def __repr__(self) -> str:
+        return repr(_state(self)[1])
 
-    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> _Guarded:
-        return _Guarded(self._guards, super().get_value(key, args, kwargs))
 
-    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, Any]:
-        guarded, key = super().get_field(field_name, args, kwargs)
-        return object.__getattribute__(guarded, "state")[1], key
+def _state(guarded: _Guarded) -> Any:
+    return object.__getattribute__(guarded, "state")
+
+
+def _exact(name: object) -> str:
+    if type(name) is not str:  # a subclass could compare equal to an allowed name
+        raise TypeError("An attribute's name must be a string.")
+    return name

@@ -1,7 +1,7 @@
 """`import` inside a script: the curated modules, and script modules that the host serves."""
 
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -39,6 +39,13 @@ class Importer:
             del self._loaded[name]
             raise
         return module
+
+    def rebind(self, replacements: Mapping[int, object]) -> None:
+        """In every script module, replace the globals that have these ids."""
+        for module in self._loaded.values():
+            if type(module) is ScriptModule:
+                scope = vars(module)
+                scope.update({name: replacements[id(it)] for name, it in scope.items() if id(it) in replacements})
 
     def _import(
         self, name: str, scope: dict[str, Any], _locals: object, wanted: Sequence[str] | None, level: int

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,11 +26,22 @@ _SPECIAL_WRITES = {"__all__", "__slots__", "__match_args__", "__author__", "__ve
 def compile_script(source: bytes, name: str) -> CodeType:
     """Raises SyntaxError, with the line, for what Python or the policy refuses."""
     filename = FILE_PREFIX + name
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), _deep_recursion():
         tree: ast.Module = ast.fix_missing_locations(Policy(filename).visit(ast.parse(source, filename)))
         # Annotations are kept as text and never run, so they need no guards.
         code: CodeType = compile(tree, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
     return code
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """A long chain of `elif` or `+` is a deep tree."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(10 * usual)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def _call(guard: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:

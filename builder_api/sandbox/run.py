@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import traceback
 import warnings
 from collections.abc import Callable
 from typing import Any, Protocol
@@ -9,8 +10,9 @@ from typing import Any, Protocol
 from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, TraceLine, describe
 from builder_api.sandbox import policy, wire
-from builder_api.sandbox.failures import failure_from
-from builder_api.sandbox.guards import Guards
+from builder_api.sandbox.chance import Chance
+from builder_api.sandbox.failures import failure_from, script_lines
+from builder_api.sandbox.guards import Guards, Module
 from builder_api.sandbox.importer import Importer
 from builder_api.sandbox.messages import Done, Job
 from builder_api.sandbox.script_builtins import make_builtins
@@ -40,7 +42,6 @@ class Run:
     def finish(self) -> tuple[Done, wire.Chunks]:
         done, payload = Done(), ()
         with warnings.catch_warnings(action="always"), files.serving(self._host):
-            warnings.filterwarnings("error", "'where' used without 'out'")  # it would show uncleared memory
             warnings.showwarning = self._warn
             try:
                 done.form, payload = self._host.interruptible(self._build)
@@ -54,20 +55,29 @@ class Run:
     def _build(self) -> tuple[Any, wire.Chunks]:
         job = self._job
         builtins = make_builtins(self._guards, self._print) | {policy.RETURN: self._returning}
-        modules = Modules(self._guards, seed=f"{job.script} {job.part}")
-        scope = vars(Importer(builtins, modules, self._host.read_script).run(job.script))
+        chance = Chance(job.script)
+        importer = Importer(builtins, Modules(self._guards, chance), self._host.read_script)
+        scope = vars(importer.run(job.script))
         params = scope.get("Params", Params)
         if not (isinstance(params, type) and issubclass(params, Params)):
             raise ScriptError("Params must be declared as class Params(b.Params).")
         functions = {name: scope[name] for name in parts.PARTS if callable(scope.get(name))}
         if job.part == parts.OUTLINE:
+            for name in parts.PARTS:
+                if name in scope and name not in functions and not isinstance(scope[name], Module):
+                    self._print(
+                        f'{job.script}: warning: "{name}" is not a function, so it is no part. Write def {name}():\n'
+                    )
             docstring = inspect.cleandoc(arguments.text(scope["__doc__"] or "", "The docstring"))
             return None, wire.pack(Outline(parameters_of(params), tuple(functions), docstring))
 
         self._printed.clear()  # what the top level prints belongs to the outline
         self._p = recording(params, job.values, self._reads)
-        scope.update({name: self._shared(name, function) for name, function in functions.items() if name != job.part})
         function = functions[job.part]
+        importer.rebind(
+            {id(other): self._shared(name, other) for name, other in functions.items() if other is not function}
+        )
+        chance.start_part(job.part)
         if self._guards.owns(function) and (code := getattr(inspect.unwrap(function), "__code__", None)):
             self._blame = [TraceLine(code.co_filename.removeprefix(policy.FILE_PREFIX), code.co_firstlineno, job.part)]
         returned = function(self._p) if _takes_p(function, job.part) else function()
@@ -95,10 +105,10 @@ class Run:
         if len(self._printed) > 2 * limits.PRINTED_BYTES:
             del self._printed[: -limits.PRINTED_BYTES]
 
-    def _warn(
-        self, message: Any, category: Any, filename: str, lineno: int, file: Any = None, line: Any = None
-    ) -> None:
-        place = f"{filename.removeprefix(policy.FILE_PREFIX)}:{lineno}: " * filename.startswith(policy.FILE_PREFIX)
+    def _warn(self, message: object, *_: object, **__: object) -> None:
+        """At the script's own line, however deep inside numpy the warning arose."""
+        lines = script_lines(traceback.walk_stack(sys._getframe()))
+        place = f"{lines[0].file}:{lines[0].line}: " if lines else ""
         if (text := f"{place}warning: {message}\n").encode() not in self._printed:
             self._print(text)
 

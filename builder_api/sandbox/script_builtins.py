@@ -1,5 +1,6 @@
 """The builtins that a script sees."""
 
+import abc
 import builtins
 import collections
 import enum
@@ -12,7 +13,7 @@ from typing import Any, NoReturn
 from builder_api.core.errors import ScriptError
 from builder_api.sandbox import policy
 from builder_api.sandbox.allowed import words
-from builder_api.sandbox.guards import Guards, name_of
+from builder_api.sandbox.guards import Guards, RefusedAttributeError, name_of
 from builder_api.sandbox.stand_ins import real, stand_in
 from builder_api.script.params import Params
 
@@ -20,8 +21,9 @@ NO_FILES = 'Load media with b.load_texture("textures/oak.png"), and list a folde
 
 _KEPT = words(
     """abs all any ascii bin bool bytearray bytes callable chr classmethod complex dict divmod enumerate filter float
-    format frozenset hash hex id int isinstance issubclass iter len list map max min next object oct ord pow property
-    range repr reversed round set slice sorted staticmethod str sum super tuple zip Ellipsis NotImplemented"""
+    format frozenset hasattr hash hex id int isinstance issubclass iter len list map max min next object oct ord pow
+    property range repr reversed round set slice sorted staticmethod str sum super tuple zip
+    Ellipsis NotImplemented BaseException GeneratorExit"""
 )
 _REFUSED = {
     "open": NO_FILES,
@@ -34,7 +36,7 @@ _REFUSED = {
 _BASES = {
     *(object, int, float, str, list, tuple, dict, set, frozenset, Params),
     *(collections.Counter, collections.OrderedDict, collections.defaultdict, collections.deque),
-    *(enum.Enum, enum.IntEnum, enum.StrEnum, typing.Generic, typing.Protocol),
+    *(enum.Enum, enum.IntEnum, enum.StrEnum, enum.Flag, enum.IntFlag, abc.ABC, typing.Generic, typing.Protocol),
 }
 
 
@@ -46,26 +48,23 @@ _SHARED = {
     **{name: getattr(builtins, name) for name in _KEPT},
     **{name: kind for name, kind in vars(builtins).items() if isinstance(kind, type) and issubclass(kind, Exception)},
     **{name: partial(_refuse, name) for name in _REFUSED},
-    "BaseException": BaseException,
     "type": stand_in(type),
 }
 
 
 def make_builtins(guards: Guards, write: Callable[[str], None]) -> dict[str, Any]:
-    def script_print(*values: object, sep: str | None = " ", end: str | None = "\n", flush: bool = False) -> None:
+    def script_print(*values: object, sep: str | None = " ", end: str | None = "\n", **others: object) -> None:
+        if unknown := others.keys() - {"flush"}:
+            raise ScriptError(f'print takes no "{min(unknown)}" in scripts. Its text is shown with the object.')
         print(*values, sep=sep, end=end, file=types.SimpleNamespace(write=write))
 
     def script_getattr(thing: object, name: str, *default: object) -> Any:
         try:
             return guards.get(thing, name)
-        except AttributeError:
-            if default:
+        except AttributeError as error:
+            if default and not (isinstance(error, RefusedAttributeError) and hasattr(thing, name)):
                 return default[0]
             raise
-
-    def script_setattr(thing: object, name: str, value: object) -> None:
-        name = str.__str__(name)
-        setattr(guards.write(thing, name), name, value)
 
     def build_class(body: Any, name: str, *bases: Any, **keywords: Any) -> type:
         if "metaclass" in keywords:
@@ -79,12 +78,11 @@ def make_builtins(guards: Guards, write: Callable[[str], None]) -> dict[str, Any
             raise ScriptError(f"The enum {name} needs at least one member.")
         return guards.adopt(made)
 
-    absent = object()
     return _SHARED | {
         "print": script_print,
         "getattr": script_getattr,
-        "hasattr": lambda thing, name: script_getattr(thing, name, absent) is not absent,
-        "setattr": script_setattr,
+        "setattr": lambda thing, name, value: setattr(guards.write(thing, name), name, value),
+        "delattr": lambda thing, name: delattr(guards.write(thing, name), name),
         "__build_class__": build_class,
         policy.READ: guards.read,
         policy.WRITE: guards.write,

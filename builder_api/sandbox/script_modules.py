@@ -2,11 +2,13 @@
 
 import __future__
 
+import abc
 import bisect
 import cmath
 import collections
 import collections.abc
 import colorsys
+import copy
 import dataclasses
 import enum
 import functools
@@ -15,6 +17,7 @@ import itertools
 import math
 import operator
 import random
+import re
 import string
 import sys
 import types
@@ -25,11 +28,13 @@ from typing import Any
 import builder_api
 from builder_api.core.errors import ScriptError
 from builder_api.sandbox.allowed import public, words
+from builder_api.sandbox.chance import Chance
 from builder_api.sandbox.guards import Guards, Module
 from builder_api.sandbox.script_builtins import NO_FILES
 from builder_api.sandbox.script_numpy import make_numpy
 from builder_api.sandbox.stand_ins import SCRIPT_MODULE_NAME, stand_in
 
+_POPULAR = words("bpy cv2 matplotlib numba pandas scipy shapely skimage torch trimesh")
 _INSTEAD = {
     **dict.fromkeys(words("os io pathlib shutil glob tempfile pickle json csv PIL"), NO_FILES),
     **dict.fromkeys(words("time datetime calendar"), "Scripts have no clock. Use a parameter, or a clip for motion."),
@@ -54,8 +59,13 @@ _FIXED: dict[str, dict[str, Any]] = {
     "__future__": _pick(__future__, __future__.all_feature_names),
     **{module.__name__: _pick(module, public(module)) for module in (math, cmath, itertools, bisect)},
     **{module.__name__: _pick(module, module.__all__) for module in (colorsys, heapq)},
-    "enum": {"auto": enum.auto, **{kind.__name__: stand_in(kind) for kind in (enum.Enum, enum.IntEnum, enum.StrEnum)}},
-    "operator": _pick(operator, words("add sub mul truediv floordiv mod pow neg matmul and_ or_ xor itemgetter")),
+    "enum": {"auto": enum.auto}
+    | {name: stand_in(getattr(enum, name)) for name in words("Enum IntEnum StrEnum Flag IntFlag")},
+    "operator": _pick(
+        operator,
+        words("add sub mul truediv floordiv mod pow neg matmul and_ or_ xor not_ eq ne lt le gt ge itemgetter"),
+    ),
+    "copy": {"copy": lambda value: copy.copy(value), "deepcopy": lambda value: copy.deepcopy(value)},
     "string": _pick(string, words("ascii_letters ascii_lowercase ascii_uppercase digits punctuation capwords")),
     "typing": _pick(
         typing,
@@ -64,28 +74,31 @@ _FIXED: dict[str, dict[str, Any]] = {
             Mapping NamedTuple NoReturn Optional Protocol Self Sequence Set Tuple TypeAlias TypedDict TypeVar Union
             cast"""
         ),
-    ),
+    )
+    | dict.fromkeys(("overload", "final", "override"), lambda marked: marked),
 }
 
 # dataclasses looks in a class's module to tell what the text of an annotation means.
 _annotation_names = sys.modules[SCRIPT_MODULE_NAME] = types.ModuleType(SCRIPT_MODULE_NAME)
-vars(_annotation_names).update(
-    typing=typing, dataclasses=dataclasses, ClassVar=typing.ClassVar, **_pick(dataclasses, ("InitVar", "KW_ONLY"))
-)
+vars(_annotation_names).update(ClassVar=typing.ClassVar, InitVar=dataclasses.InitVar, KW_ONLY=dataclasses.KW_ONLY)
 
 
 class Modules:
-    """The modules of one run. Their randomness starts from `seed`."""
+    """The modules of one run."""
 
-    def __init__(self, guards: Guards, seed: str) -> None:
+    def __init__(self, guards: Guards, chance: Chance) -> None:
         self._guards = guards
-        self._seed = seed
+        self._chance = chance
         self._makers: dict[str, Callable[[], dict[str, Any]]] = {
             **{name: members.copy for name, members in _FIXED.items()},
+            "abc": lambda: {
+                "ABC": abc.ABC,
+                "abstractmethod": lambda method: abc.abstractmethod(method) if guards.owns(method) else method,
+            },
             "collections": self._collections,
             "dataclasses": self._dataclasses,
             "functools": self._functools,
-            "numpy": lambda: make_numpy(guards, functools.cache(lambda: random.Random(f"{seed} numpy"))),
+            "numpy": lambda: make_numpy(guards, chance),
             "random": self._random,
         }
 
@@ -94,7 +107,7 @@ class Modules:
 
     def why_not(self, name: str) -> str | None:
         """What to use in place of a well-known module."""
-        if name in _INSTEAD or name in sys.stdlib_module_names:
+        if name in _INSTEAD or name in sys.stdlib_module_names or name in _POPULAR:
             usable = ", ".join(sorted(known for known in self._makers if known[0] != "_"))
             return _INSTEAD.get(name, f"They can import {usable}, and modules under media_objects/.")
         return None
@@ -119,8 +132,10 @@ class Modules:
         def dataclass(kind: Any = None, /, **options: Any) -> Any:
             if kind is None:
                 return functools.partial(dataclass, **options)
+            annotations = vars(self._own_class(kind, "dataclass")).get("__annotations__", {})
+            annotations.update({name: re.sub(r"^\w+\.", "", str(text)) for name, text in annotations.items()})
             # Field names end up in generated code. They come from annotated names alone, which the policy has seen.
-            return self._guards.adopt(dataclasses.dataclass(**options)(self._own_class(kind, "dataclass")))
+            return self._guards.adopt(dataclasses.dataclass(**options)(kind))
 
         names = words("field fields replace asdict astuple is_dataclass InitVar KW_ONLY FrozenInstanceError")
         return _pick(dataclasses, names) | {"dataclass": dataclass}
@@ -140,15 +155,16 @@ class Modules:
         }
 
     def _random(self) -> dict[str, Any]:
-        chance = random.Random(self._seed)
+        chance = self._chance
 
         class Random(random.Random):
             def seed(self, a: Any = None, version: int = 2) -> None:
-                super().seed(chance.getrandbits(64) if a is None else a, version)
+                super().seed(chance.seed_or_fresh(a), version)
 
         Random.__module__ = SCRIPT_MODULE_NAME
         self._guards.allow(Random, _DRAWS)
-        return _pick(Random(), _DRAWS) | {"Random": Random}
+        shared = Random(0)
+        return _pick(shared, _DRAWS) | {"Random": Random, "seed": chance.follow(shared.seed)}
 
 
 _DRAWS = public(random.Random) - {"VERSION"}

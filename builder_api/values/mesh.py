@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from builder_api.core import arguments, limits, transforms
 from builder_api.core.arguments import Vector, number
 from builder_api.core.arrays import Array, check_array, check_indices, seal_fields, sealed, to_array, unit
-from builder_api.core.color import Color, rgba, to_linear
+from builder_api.core.color import Color, channels_of, rgba, to_linear
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.values import geometry
 from builder_api.values.material import Material
@@ -127,7 +127,7 @@ class Mesh(Struct, frozen=True, eq=False):
             painted[:] = rgba(colors)
         else:
             width = 3 if np.shape(colors)[1] == 3 else 4
-            painted[:, :width] = to_array(colors, "colors", (count, width)).clip(0, 1)
+            painted[:, :width] = channels_of(np.asarray(colors), "colors", (count, width))
         return structs.replace(self, colors=sealed(to_linear(painted)))
 
     def with_uvs(self, uvs: ArrayLike, *, second: bool = False) -> "Mesh":

@@ -5,7 +5,8 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from builder_api.core import limits
-from builder_api.core.arrays import Array, check_array, seal_fields, sealed, to_array
+from builder_api.core.arrays import Array, check_array, seal_fields, sealed
+from builder_api.core.color import channels_of
 from builder_api.core.errors import ScriptError
 
 _FULL_SCALE = {"uint8": 255, "uint16": 65535, "float32": 1}
@@ -28,7 +29,7 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
             array = array[:, :, None]
         limits.TEXTURE_SIDE.check(max(array.shape[:2], default=0), "The texture")
         if array.dtype not in (np.uint8, np.uint16):
-            array = sealed(to_array(array, "pixels", (None, None, None)).clip(0, 1))
+            array = sealed(channels_of(array, "pixels", (None, None, None)))
         texture = Texture(array)
         texture.check()
         return texture

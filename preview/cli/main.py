@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 COMMANDS = {
     "new": "write a commented starter script",
@@ -21,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     import importlib
 
+    from builder_api.core.errors import did_you_mean
     from builder_api.core.text import plain
     from builder_api.core.version import __version__
     from builder_api.library import AppearanceError, BuildError
@@ -40,6 +42,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"mobs {__version__}")
     command.configure(parser)
     try:
+        if (
+            name is None
+            and words
+            and words[0].isalpha()
+            and not Path(words[0]).exists()
+            and (hint := did_you_mean(words[0], COMMANDS))
+        ):
+            raise UsageError(f'"{words[0]}" is neither a script nor a command.{hint}')
         return int(command.run(parser.parse_args(words)))
     except (UsageError, AppearanceError) as error:
         print(plain(f"{parser.prog}: {error}"), file=sys.stderr)

@@ -3,11 +3,13 @@
 import argparse
 import math
 import re
+import sys
 from pathlib import Path
 
 from builder_api.core import limits
 from builder_api.core.atomic import write_atomically
 from builder_api.core.errors import did_you_mean
+from builder_api.core.text import plain
 from builder_api.formats.images import write_png
 from builder_api.playback.player import Player
 from builder_api.playback.runs import Score
@@ -40,6 +42,8 @@ def run(options: argparse.Namespace) -> int:
     if snapshot.report.errors:
         return 1
     mesh, score = snapshot.parts["mesh"], Score(*(snapshot.parts[name] for name in Score._fields))
+    if not len(mesh.triangles):
+        print(plain(f"{script}: warning: there is nothing to draw, so the picture is empty."), file=sys.stderr)
     player = Player()
     player.load(score, 0)
     for name, time in sorted(options.signal, key=lambda signal: signal[1]):

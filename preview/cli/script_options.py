@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,9 +25,9 @@ def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = Fals
     parser.add_argument("--media", metavar="DIR", type=Path, help="the media root, if not the one around SCRIPT")
 
 
-def check_paths(script: Path, media: Path | None, other_words: Iterable[str] = ()) -> None:
+def check_paths(script: Path, media: Path | None) -> None:
     if not script.is_file():
-        known = [*map(str, script.parent.glob("*.py")), *other_words]
+        known = map(str, script.parent.glob("*.py"))
         problem = (
             "is a folder, not a script." if script.is_dir() else f"does not exist.{did_you_mean(str(script), known)}"
         )

@@ -9,6 +9,7 @@ import platformdirs
 
 from builder_api.core.atomic import write_atomically
 from builder_api.core.parameters import Value
+from builder_api.library.files import absolute
 
 log = logging.getLogger("preview")
 
@@ -50,6 +51,9 @@ class Settings(msgspec.Struct):
             write_atomically(_path(), msgspec.json.format(msgspec.json.encode(self)))
         except (OSError, UnicodeError) as error:
             log.warning("The settings could not be saved: %s", error)
+
+    def overrides_for(self, script: Path) -> dict[str, Value]:
+        return next((old.overrides for old in self.recent if old.script == str(absolute(script))), {})
 
     def remember(self, opening: Opening) -> None:
         self.recent = [opening, *(old for old in self.recent if old.script != opening.script)][:_MOST_RECENT]

@@ -53,6 +53,7 @@ class Commands:
 
         self.panels = bar.addMenu("&Window")
         self.on_top = self._add_switch(self.panels, "Always on &Top", "Ctrl+T", "pin", window.set_always_on_top)
+        self.on_top.setChecked(window.settings.always_on_top)
         self._add(self.panels, "Reset &Layout", "", "", window.reset_layout)
         self.panels.addSeparator()
 

@@ -47,7 +47,7 @@ class Console(QTextBrowser):
         elif message.kind == "printed":
             self._write(cursor, message.part, "muted")
             self._start_line(cursor, indent=14)
-            self._write(cursor, message.text.removesuffix("\n"), "text", code=True)
+            self._write(cursor, message.text, "text", code=True)
         for depth, place in enumerate(message.trace):
             link = f"#{len(self._places)}"
             self._places.append(place)

@@ -18,9 +18,13 @@ _KEYS = {
     "Wheel": "Zoom to the pointer",
     "F": "Frame the object",
     "Z, X, Y, P": "Front, side, top, perspective",
+    "G, U": "Grid and shadow, unlit colours",
     "1, 2, 3 …": "Send a signal",
     "Space": "Pause",
     "F5": "Reload",
+    "Ctrl+E": "Edit the script",
+    "Ctrl+R": "Reset all parameters",
+    "Ctrl+T": "Always on top",
 }
 
 

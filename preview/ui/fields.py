@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QStyledItemDelegate, QToolTip, QWidget
 
 from builder_api.core.errors import ScriptError
 from builder_api.core.parameters import Kind, OutOfRangeError, Parameter, Value, spell
 from builder_api.core.text import plain
 from preview.model.stepping import Stepping
 from preview.ui.color_picker import Swatch
-from preview.ui.widgets import icon_button, line_up, one_line
+from preview.ui.widgets import icon_button, line_up, one_line, tooltip
 
 _HANDLE = 12  # its width in the style sheet
 _LARGEST_ROLL = 999_999  # short enough to read out to someone
@@ -33,6 +33,10 @@ class Field(QWidget):
     def display(self, value: Value) -> None:
         self.value = value
 
+    def discard_typing(self) -> None:
+        for entry in self.findChildren(Entry):
+            entry.setModified(False)
+
     def offer(self, given: object) -> None:
         try:
             self.edited.emit(self.parameter.accept(given))
@@ -40,6 +44,7 @@ class Field(QWidget):
             if isinstance(error, OutOfRangeError):
                 self.edited.emit(error.nearest)
             self.refused.emit(str(error))
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), tooltip(str(error)), self)
         self.display(self.value)
 
 
@@ -97,19 +102,24 @@ class Entry(QLineEdit):
 
 
 class _Slider(QSlider):
-    """Goes to where it is pressed."""
+    """Goes to where it is pressed, unless that is on its handle."""
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._grip = 0  # how far into the handle it is held
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+        handle = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), self.width() - _HANDLE)
+        self._grip = round(event.position().x()) - handle
+        if not 0 <= self._grip <= _HANDLE:
+            self._grip = _HANDLE // 2
+            self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
-            place, span = round(event.position().x()) - _HANDLE // 2, self.width() - _HANDLE
-            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
+            place = round(event.position().x()) - self._grip
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, self.width() - _HANDLE))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():
@@ -126,6 +136,11 @@ class _Choices(QComboBox):
             event.ignore()
 
 
+def _shortened(number: Value) -> str:
+    """As typed, unless it has more digits than a mesh can hold, as a third does."""
+    return spell(float(f"{number:.7g}")) if isinstance(number, float) and not number.is_integer() else spell(number)
+
+
 class NumberField(Field):
     def __init__(self, parameter: Parameter) -> None:
         super().__init__(parameter)
@@ -135,7 +150,7 @@ class NumberField(Field):
 
     def display(self, value: Value) -> None:
         super().display(value)
-        self.entry.display(spell(value))
+        self.entry.display(_shortened(value))
 
 
 class SliderField(NumberField):
@@ -146,7 +161,9 @@ class SliderField(NumberField):
         self.slider.setRange(0, self.stepping.last)
         self.slider.setPageStep(max(1, self.stepping.last // 10))
         self.slider.valueChanged.connect(lambda stop: self.offer(self.stepping.value_at(stop)))
-        self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0000") + 14)
+        self.entry.setFixedWidth(0)
+        stops = (0, 1, self.stepping.last - 1, self.stepping.last)
+        self._make_room("0.000", *(_shortened(self.stepping.value_at(stop)) for stop in stops))
         self.row.addWidget(self.slider, 1)
         self.row.addWidget(self.entry)
 
@@ -155,6 +172,12 @@ class SliderField(NumberField):
         self.slider.blockSignals(True)
         self.slider.setValue(self.stepping.stop_at(float(value)))
         self.slider.blockSignals(False)
+        self._make_room(_shortened(value))
+
+    def _make_room(self, *texts: str) -> None:
+        """A number that is cut off is a wrong number. The entry only grows, so that the slider holds still."""
+        widest = max(map(self.entry.fontMetrics().horizontalAdvance, texts)) + 20
+        self.entry.setFixedWidth(max(widest, self.entry.maximumWidth()))
 
 
 class SeedField(NumberField):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from builder_api.library import BuildError
 from preview.model.document import Document
+from preview.model.messages import current_errors
 from preview.ui.widgets import Label, action_button, line_up, restyle, tooltip
 
 
@@ -31,14 +32,15 @@ class Header(QFrame):
 
     def refresh(self, document: Document) -> None:
         media = document.media
-        errors = media.errors
+        is_building = any(status.state == "building" for status in media.report.status.values())
+        errors = current_errors(media.report)
         self._error = errors[0] if errors else None
         self.note.setCursor(Qt.CursorShape.PointingHandCursor if errors else Qt.CursorShape.ArrowCursor)
         self.title.setText(document.path.name)
         self.title.setToolTip(tooltip(str(document.path)))
         if errors:
             badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
-        elif any(status.state == "building" for status in media.report.status.values()) or not media.parts:
+        elif is_building or not media.parts:
             badge, note = "Building", media.description
         else:
             empty = not len(media.mesh.triangles)

@@ -1,12 +1,14 @@
 """The window: it holds the panels, and passes the library's news on to them."""
 
 import threading
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from builder_api.core.parameters import spell
 from builder_api.core.text import counted
 from preview.model.document import Document
 from preview.model.editor import NoEditorError, open_editor
@@ -18,7 +20,7 @@ from preview.ui.parameter_panel import ParameterPanel
 from preview.ui.parts_panel import PartsPanel
 from preview.ui.signal_panel import SignalPanel
 from preview.ui.viewport import Viewport
-from preview.ui.widgets import Label, line_up, one_line
+from preview.ui.widgets import Label, line_up, one_line, restyle
 
 _FIRST_SIZE = QSize(1280, 800)
 _PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
@@ -33,6 +35,9 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self.setWindowFlag(
+            Qt.WindowType.WindowStaysOnTopHint, settings.always_on_top
+        )  # later, it would lose the viewport
         self.viewport = Viewport()
         self.commands = Commands(self)
         self.header = Header(self.commands.button_groups)
@@ -55,12 +60,18 @@ class MainWindow(QMainWindow):
         self.console.place_chosen.connect(self.edit)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)
-        self.commands.on_top.setChecked(settings.always_on_top)
+
+    def appear(self) -> None:
+        self.show()
+        for dock in self._docks:
+            if dock.isFloating() and dock.isVisible():  # shown before the window, it would stay behind it
+                dock.hide()
+                QTimer.singleShot(0, dock, dock.show)
 
     def open(self, path: Path, media_root: Path | None = None) -> None:
         old = self.document
         self._remember()
-        self.show_document(Document(path, media_root))
+        self.show_document(Document(path, media_root, self.settings.overrides_for(path)))
         threading.Thread(target=old.close, name="closing").start()
 
     def show_document(self, document: Document) -> None:
@@ -78,7 +89,9 @@ class MainWindow(QMainWindow):
             panel.refresh(self.document)
         measures = ""
         if (mesh := self.document.media.parts.get("mesh")) and len(mesh.triangles):
-            size = " \N{MULTIPLICATION SIGN} ".join(f"{high - low:.3g}" for low, high in zip(*mesh.bounds, strict=True))
+            size = " \N{MULTIPLICATION SIGN} ".join(
+                spell(float(f"{high - low:.3g}")) for low, high in zip(*mesh.bounds, strict=True)
+            )
             measures = f"{counted(len(mesh.triangles), 'triangle')}  \N{MIDDLE DOT}  {size} m"
         self.measures.setText(measures)
 
@@ -94,6 +107,8 @@ class MainWindow(QMainWindow):
 
     def reset_all(self) -> None:
         self.document.reset_all()
+        for row in self.parameters.rows.values():
+            row.field.discard_typing()
         self.refresh_panels()
 
     def set_paused(self, paused: bool) -> None:
@@ -105,8 +120,6 @@ class MainWindow(QMainWindow):
         if handle := self.windowHandle():  # the widget's own setter would hide the window and make it anew
             handle.setFlag(Qt.WindowType.WindowStaysOnTopHint, on)
             self.overrideWindowFlags(handle.flags())
-        else:
-            self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, on)
 
     def reset_layout(self) -> None:
         right, bottom = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
@@ -114,8 +127,9 @@ class MainWindow(QMainWindow):
             dock.setFloating(False)
             self.addDockWidget(area, dock)
             dock.show()
-        self.resizeDocks(self._docks, [340, 340, 520, 416], Qt.Orientation.Horizontal)
-        self.resizeDocks(self._docks, [self.height() - 240, 184, 184, 184], Qt.Orientation.Vertical)
+        rest, low = self.width() - 346, min(184, self.height() // 4)
+        self.resizeDocks(self._docks, [340, 340, rest * 11 // 20, rest * 9 // 20], Qt.Orientation.Horizontal)
+        self.resizeDocks(self._docks, [self.height() - low - 56, low, low, low], Qt.Orientation.Vertical)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.geometry, self.settings.docks = bytes(self.saveGeometry().data()), bytes(self.saveState().data())
@@ -153,10 +167,11 @@ class MainWindow(QMainWindow):
             dock = QDockWidget(title, self)
             dock.setObjectName(title)
             dock.setWidget(panel)
-            panel.setMinimumWidth(240)
+            dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
+            panel.setMinimumWidth(280 if panel is self.parameters else 160)
             self._docks.append(dock)
             self.commands.panels.addAction(dock.toggleViewAction())
-        self.resize(self.screen().availableSize().boundedTo(_FIRST_SIZE))
+        self.resize((self.screen().availableSize() * 0.92).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self.settings.geometry)
         self.reset_layout()
         self.restoreState(self.settings.docks)

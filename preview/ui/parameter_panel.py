@@ -1,6 +1,9 @@
 """A row for each of the script's parameters, under its group."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from builder_api.core.parameters import Parameter, Value, spell
@@ -19,7 +22,8 @@ from preview.ui.widgets import (
     without_mnemonics,
 )
 
-_WIDEST_LABEL = 130
+_CONTROL_ROOM = 210
+_LABEL_SHARE = 0.42  # of the panel's width, at most
 
 
 class Row(QWidget):
@@ -36,7 +40,7 @@ class Row(QWidget):
         self.field.edited.connect(lambda value: panel.change(self, value))
         self.field.refused.connect(panel.refused)
         facts = f"{parameter.name}: {parameter.allowed}" if parameter.is_numeric else parameter.name
-        self.setToolTip(tooltip(f"{parameter.help}\n{facts}".strip()))
+        self.setToolTip(tooltip("\n".join(filter(None, (parameter.title, parameter.help, facts)))))
         self.setStatusTip(one_line(parameter.help))
         row = line_up(self)
         row.addWidget(self.label)
@@ -55,7 +59,10 @@ class Heading(QToolButton):
     def __init__(self, group: str) -> None:
         super().__init__()
         self.setProperty("role", "heading")
-        self.setText(without_mnemonics(group[:40]))
+        self.setText(
+            without_mnemonics(self.fontMetrics().elidedText(one_line(group), Qt.TextElideMode.ElideRight, 190))
+        )
+        self.setToolTip(tooltip(group))
         self.setCheckable(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -98,6 +105,7 @@ class ParameterPanel(Scroller):
             self._document.reset(row.parameter)
         else:
             self._document.set(row.parameter, value)
+        row.field.discard_typing()
         row.display(row.parameter.default if value is None else value, value is not None)
         self.edited.emit()
 
@@ -118,10 +126,23 @@ class ParameterPanel(Scroller):
                 widget.deleteLater()
         for index, widget in enumerate(ordered):
             self._column.insertWidget(index, widget)
-        widest = max((self.fontMetrics().horizontalAdvance(row.label.text()) for row in self.rows.values()), default=0)
-        for row in self.rows.values():
-            row.label.setFixedWidth(min(widest + 6, _WIDEST_LABEL))
+        controls = [inner for widget in ordered for inner in (widget, *widget.findChildren(QWidget))]
+        for first, second in pairwise(
+            c for c in controls if c.focusPolicy() & Qt.FocusPolicy.TabFocus and c.window() is self.window()
+        ):
+            self.setTabOrder(first, second)
+        self._fit_labels()
         self._fold()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_labels()
+
+    def _fit_labels(self) -> None:
+        widest = max((self.fontMetrics().horizontalAdvance(row.label.text()) for row in self.rows.values()), default=0)
+        width = min(widest + 6, round(self.width() * _LABEL_SHARE), self.width() - _CONTROL_ROOM)
+        for row in self.rows.values():
+            row.label.setFixedWidth(max(width, min(widest + 6, 60)))
 
     def _heading(self, group: str) -> Heading:
         heading = Heading(group)

@@ -11,7 +11,13 @@ from preview.ui.theme import color, icon
 from preview.ui.widgets import tooltip
 
 # Each heading, and the widest text that its column is to hold.
-_COLUMNS = {"Part": "description", "State": "building....", "Time": "888 ms", "Size": "88.8 MB", "Uses": ""}
+_COLUMNS = {
+    "Part": "description",
+    "State": "building......",
+    "Time": "888 ms",
+    "Size": "88.8 MB",
+    "Uses": "no parameters",
+}
 _NUMBERS = (2, 3)
 _TINTS = {"building": "accent", "built": "good", "cached": "muted", "failed": "error"}
 
@@ -25,10 +31,10 @@ class PartsPanel(QTreeWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         for column, widest in enumerate(_COLUMNS.values()):
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 26)
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 18)
         self.rows = {part: QTreeWidgetItem(self, [part]) for part in PARTS}
         for row in (self.headerItem(), *self.rows.values()):
             for column in _NUMBERS:

@@ -10,19 +10,20 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 from builder_api.values.trigger import Trigger
 from preview.model.document import Document
 from preview.ui.theme import icon
-from preview.ui.widgets import Hint, Label, Scroller, line_up, tooltip, without_mnemonics
+from preview.ui.widgets import Hint, Label, Scroller, line_up, tooltip
 
 _KEYS = [
     *(held + digit for held, digit in product(("", "Ctrl+", "Alt+"), "1234567890")),
     *(held + letter for held, letter in product(("Shift+", "Alt+Shift+"), "ABCDEFGHIJKLMNOPQRSTUVWXYZ")),
 ]
-_COLUMNS = 2
+_SHORT_NAME = 12  # characters; such buttons go two to a row
 _MOST_BUTTONS = 500
 
 
 class SignalButton(QPushButton):
     def __init__(self, name: str, is_state: bool, key: str) -> None:
-        super().__init__(without_mnemonics(name))
+        super().__init__()
+        self.setAccessibleName(name)
         self.setProperty("role", "signal")
         self.setCheckable(is_state)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -31,9 +32,11 @@ class SignalButton(QPushButton):
             tooltip(f"{name}: {'a state, on until it is stopped' if is_state else 'an action, played once'}")
         )
         self.setIcon(icon("fire"))
-        row = line_up(self, margins=(0, 0, 10, 0))
-        row.addStretch()
+        self.name = Label(name, "name")
+        row = line_up(self, margins=(30, 0, 10, 0))
+        row.addWidget(self.name, 1)
         row.addWidget(Label(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText), "muted"))
+        self.setFixedHeight(self.fontMetrics().height() + 17)
 
     def display(self, is_on: bool) -> None:
         if self.isCheckable():
@@ -81,6 +84,7 @@ class SignalPanel(Scroller):
         for action in self._keys:
             self._window.removeAction(action)
         self.buttons, self._keys = {}, []
+        columns = 2 if all(len(name) <= _SHORT_NAME for name in triggers) else 1
         for index, name, key in zip(range(_MOST_BUTTONS), triggers, chain(_KEYS, repeat("")), strict=False):
             button = self.buttons[name] = SignalButton(name, triggers[name].kind == "state", key)
             action = QAction(button)
@@ -91,7 +95,7 @@ class SignalPanel(Scroller):
                 source.connect(lambda _=False, name=name: self._press(name))
             self._window.addAction(action)
             self._keys.append(action)
-            self._grid.addWidget(button, *divmod(index, _COLUMNS))
+            self._grid.addWidget(button, *divmod(index, columns))
 
     def _press(self, name: str) -> None:
         assert self._document

@@ -1,7 +1,11 @@
 """Starting Qt, with a plain message for each way in which that can fail."""
 
 import os
+import signal
+import socket
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from builder_api.render.gl import GraphicsError
@@ -41,8 +45,28 @@ def run_window(document: Document, settings: Settings) -> int:
         raise GraphicsError(_with_ways_out(str(error))) from None
     listener.is_starting = False
     window.show_document(document)
-    window.show()
-    return application.exec()
+    window.appear()
+    with _closing_on_signals(window.close):
+        return application.exec()
+
+
+@contextmanager
+def _closing_on_signals(close: Callable[[], object]) -> Iterator[None]:
+    """Ctrl+C in the terminal closes the window as Quit does. Python's handlers cannot run while Qt waits."""
+    from PySide6.QtCore import QSocketNotifier
+
+    heard, told = socket.socketpair()
+    with heard, told:
+        told.setblocking(False)
+        signal.set_wakeup_fd(told.fileno())
+        for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
+            if signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+                signal.signal(getattr(signal, name), lambda number, _: signal.signal(number, signal.SIG_DFL))
+        notifier = QSocketNotifier(heard.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda *_: (heard.recv(64), close()))
+        yield
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(-1)
 
 
 def _with_ways_out(cause: str) -> str:

@@ -43,7 +43,7 @@ def line_up(
 
 
 class Label(QLabel):
-    """One line, cut short with an ellipsis where it has no room."""
+    """One line, cut short with an ellipsis where it has no room. Names often differ at their end, so they keep it."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
@@ -59,7 +59,8 @@ class Label(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        cut = Qt.TextElideMode.ElideMiddle if self.property("role") == "name" else Qt.TextElideMode.ElideRight
+        shown = self.fontMetrics().elidedText(self.text(), cut, area.width())
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)
 

@@ -29,9 +29,9 @@ def open_window(qapp, display, media):
         window = MainWindow(Settings.load())
         windows.append(window)
         window.show_document(Document(media.write(script) if isinstance(script, str) else script))
-        window.show()
+        window.appear()
         driver = Driver(window, display)
-        driver.until(window.isActiveWindow)
+        driver.until(lambda: window.isActiveWindow() and window.viewport.isExposed())
         if settle:
             driver.settle()
         return driver

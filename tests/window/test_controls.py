@@ -123,6 +123,38 @@ def test_changed_values_are_kept_by_name_and_untouched_ones_follow_new_defaults(
     assert (ui.media.description, width_of(ui.media.mesh), ui.console()) == ("2.0 4 False timber mine", 3, "")
 
 
+def test_reset_wins_over_typing_and_a_press_on_the_handle_changes_nothing(open_window):
+    ui = open_window(EVERY_KIND)
+    row = ui.row("width")
+    ui.type_into(row.field.entry, "3")
+    ui.click(row.field.entry)
+    ui.send("type", "2")
+    ui.click(row.reset)
+    slider = row.field.slider
+    ui.click(slider, right=((slider.width() - 12) / 4 + 10) / slider.width())
+    assert (slider.hasFocus(), row.field.entry.text(), ui.window.document.overrides) == (True, "1", {})
+
+
+def test_long_numbers_and_names_stay_in_view_and_tab_follows_the_rows(open_window, media):
+    source = script("""
+        class Params(b.Params):
+            count = b.integer(1500000, 0, 2000000, group="A heading that is far too long for any panel " * 3)
+            third = b.slider(1 / 3, 0, 1, label="The thickness of the outer wall near the base")
+            last = b.slider(-1234.5, -2000, 0)
+    """)
+    ui = open_window(source)
+    media.write(source.replace("    last =", "    added = b.toggle()\n    last ="))
+    added = ui.row("added")
+    ui.click(ui.row("third").field.entry)
+    ui.send("key", "Tab")
+    assert added.field.box.hasFocus()
+    assert ui.window.parameters.widget().width() <= ui.window.parameters.viewport().width()
+    for name, text in (("count", "1500000"), ("third", "0.3333333"), ("last", "-1234.5")):
+        entry = ui.row(name).field.entry
+        assert entry.text() == text
+        assert entry.fontMetrics().horizontalAdvance(text) + 12 < entry.width()
+
+
 def test_a_reload_does_not_interrupt_typing(open_window, media):
     ui = open_window(EVERY_KIND)
     ui.click(ui.row("width").field.entry)
@@ -184,9 +216,8 @@ def test_a_scripts_text_is_never_markup(open_window):
     assert ui.console().count(text) == 2
     assert "\\x1b[2J" in ui.console()
     showing = [label for label in ui.window.findChildren(QLabel) if text in label.text()]
-    assert len(showing) == 2
+    assert len(showing) == 3
     assert {label.textFormat() for label in showing} == {Qt.TextFormat.PlainText}
-    assert ui.window.signals.buttons[text].text() == text.replace("&", "&&")
     for widget in (ui.row("a"), ui.window.header.note, ui.window.signals.buttons[text]):
         tip = QTextDocument()
         tip.setHtml(widget.toolTip())

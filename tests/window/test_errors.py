@@ -50,6 +50,8 @@ def test_a_script_that_is_broken_from_the_start_is_framed_once_it_works(open_win
 
 def test_an_endless_loop_leaves_the_window_responsive_and_the_next_save_replaces_it(open_window, media):
     ui = open_window(cube())
+    media.write("def mesh(:")
+    ui.until(ui.console)
     for loop, color in (("while True: pass", "blue"), ("sum(range(10**15))", "lime")):
         media.write(script(f"def mesh():\n  {loop}" + BLUE))
         ui.until(lambda: ui.window.parts.rows["mesh"].text(1) == "building")
@@ -57,7 +59,7 @@ def test_an_endless_loop_leaves_the_window_responsive_and_the_next_save_replaces
         ui.point_at(ui.window.viewport)
         ui.send("mousedown", 1, "mousemove_relative", 60, 10, "mouseup", 1)
         ui.until(lambda before=before: np.abs(ui.picture() - before).mean() > 1)
-        assert ui.window.header.badge.text() == "Building"
+        assert (ui.window.header.badge.text(), ui.console()) == ("Building", "")
         media.write(cube(color=color))
         assert ui.sees(color)
 

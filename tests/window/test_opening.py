@@ -1,6 +1,6 @@
 """Ways of opening a script, and what is remembered."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget
 
@@ -44,16 +44,21 @@ def test_docks_are_remembered_and_floating_one_keeps_the_picture(open_window):
     ui.window.findChild(QDockWidget, "Parts").close()
     signals = ui.window.findChild(QDockWidget, "Signals")
     signals.setFloating(True)
-    signals.move(1500, 900)
+    signals.setGeometry(QRect(ui.window.viewport.mapToGlobal(QPoint(200, 0)), QSize(250, 150)))
     ui.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, ui.window.findChild(QDockWidget, "Console"))
     ui.window.resize(1000, 700)
+    ui.window.commands.on_top.trigger()
     pump(0.3)
     assert ui.sees("red")
     ui.window.close()
-    window = open_window(cube()).window
+    ui = open_window(cube())
+    assert ui.sees("red")
+    window = ui.window
+    assert window.windowHandle().flags() & Qt.WindowType.WindowStaysOnTopHint
     assert (window.width(), window.height()) == (1000, 700)
     assert not window.findChild(QDockWidget, "Parts").isVisible()
     assert window.findChild(QDockWidget, "Signals").isFloating()
+    assert ui.until(lambda: (ui.picture() == (0x22, 0x24, 0x28)).all(axis=2).sum() > 15_000)  # in front of the picture
     assert window.dockWidgetArea(window.findChild(QDockWidget, "Console")) == Qt.DockWidgetArea.LeftDockWidgetArea
 
 

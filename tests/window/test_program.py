@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -10,12 +11,13 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
+from preview.model.settings import Settings
 from tests.support import CHECKOUT, MOBS, children, cube, is_running, mobs, script, until
 from tests.window.driver import area_of, screen, xdotool
 
 
 @contextmanager
-def running(display, command, cwd=None, **environment):
+def running(display, command, cwd=None, ending=None, **environment):
     """Ends by quitting as a user would, which must leave no worker and no complaint."""
     environment = os.environ | {"DISPLAY": display} | environment
     with subprocess.Popen(
@@ -26,7 +28,10 @@ def running(display, command, cwd=None, **environment):
                 lambda: (title := xdotool(display, "getactivewindow", "getwindowname")).endswith("Mobs") and title
             )
             workers = children(program.pid)
-            xdotool(display, "key", "ctrl+q")
+            if ending:
+                program.send_signal(ending)
+            else:
+                xdotool(display, "key", "ctrl+q")
             assert (program.wait(10), program.stderr.read()) == (0, "")
             assert not any(map(is_running, workers))
         finally:
@@ -52,17 +57,24 @@ def test_the_picture_is_right_at_each_display_scale(qapp, display, media, scale)
                 abs(width - height) <= 2 and abs(height / view_height - 0.72) < 0.01 and off_centre <= 1 and view_height
             )
 
-        assert until(measured) == pytest.approx(545 * scale, rel=0.04)
+        assert until(measured) == pytest.approx(530 * scale, rel=0.04)
 
 
 def test_with_no_script_it_reopens_the_last_as_it_was_left(qapp, display, media):
     path = media.write(
         script("class Params(b.Params):\n  c = b.color('red')\ndef texture(p): return b.Material(p.c, unlit=True)")
     )
-    for arguments in ([path, "--set", "c=blue"], []):
+    for arguments in ([path, "--set", "c=blue"], [], [path]):
         with running(display, [*MOBS, *arguments]) as title:
             assert title == "thing.py - Mobs"
             assert until(lambda: area_of(screen(display), "blue") > 5000)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ending_it_from_the_terminal_saves_the_layout(qapp, display, media, ending):
+    with running(display, [*MOBS, media.write(cube())], ending=ending):
+        until(lambda: area_of(screen(display), "red") > 5000)
+    assert Settings.load().docks
 
 
 @pytest.mark.parametrize(
