@@ -49,6 +49,15 @@ def test_a_called_part_is_that_very_part_and_passes_on_its_reads(media, cache):
     assert mesh.report.status["mesh"].printed == "meshing: 0.5\n"
 
 
+@pytest.mark.parametrize(
+    "read", ["copy.deepcopy(p).age", "copy.copy(p).age", "getattr(p, 'age')", "'{0.age}'.format(p)"]
+)
+def test_a_read_is_recorded_however_it_is_made(shared, read):
+    media, library = shared
+    media.write(WOLF + f"import copy\ndef description(p): return str({read})")
+    assert [library.build("thing.py", "description", {"age": age}) for age in (0, 1)] == ["0.0", "1.0"]
+
+
 def test_a_part_called_with_other_values_is_a_plain_function(media, library):
     media.write(WOLF + "def icon(p): return b.Texture.from_pixels([[mesh(Params(age=0)).bounds[1][0]]])")
     assert library.build("thing.py", "icon", {"age": 1}).pixels[0, 0, 0] == 0.5

@@ -76,6 +76,12 @@ def test_a_stretched_sphere_has_an_ellipsoids_normals():
     assert np.allclose(mesh.normals, gradient / np.linalg.norm(gradient, axis=1)[:, None], atol=1e-5)
 
 
+def test_raw_arrays_get_smooth_normals():
+    corners = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)])
+    mesh = b.Mesh.from_arrays(corners, [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)])
+    assert np.allclose(mesh.normals, corners / math.sqrt(3))
+
+
 def test_a_mesh_is_immutable_even_through_the_arrays_it_was_made_from():
     points = np.eye(3, dtype=np.float32)
     mesh = b.Mesh.from_arrays(points, [(0, 1, 2)])

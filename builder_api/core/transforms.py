@@ -1,5 +1,7 @@
 """Matrices act on column vectors. Quaternions are (x, y, z, w). Angles are degrees."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,9 +16,10 @@ def translation(offset: ArrayLike) -> Array:
 
 def rotation(x: float, y: float, z: float) -> Array:
     """The 3x3 matrix that turns about the fixed X, then Y, then Z axis."""
-    angles = np.radians([x, y, z])
     # Rounding makes quarter turns exact.
-    (sx, sy, sz), (cx, cy, cz) = np.sin(angles).round(15).tolist(), np.cos(angles).round(15).tolist()
+    sx, cx, sy, cy, sz, cz = (
+        round(wave(math.radians(angle)), 15) for angle in (x, y, z) for wave in (math.sin, math.cos)
+    )
     return np.array(
         [
             [cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz],

@@ -38,6 +38,9 @@ class Params:
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise ScriptError(f'Parameters cannot be changed. Keep the new "{name}" in a variable of your own.')
 
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self  # a copy would record its reads where nobody looks
+
     def __repr__(self) -> str:
         values = ", ".join(f"{p.name}={getattr(self, p.name)!r}" for p in parameters_of(type(self)))
         return f"Params({values})"
@@ -65,6 +68,7 @@ class Declaration(Generic[T]):
             raise ScriptError(f'"{name}" is declared in a class that is not based on b.Params.')
         values, reads = p.__dict__["__state__"]
         reads.add(name)
+        p.__dict__[name] = values[name]  # later reads find it there, at the speed of a plain attribute
         return cast(T, values[name])
 
 

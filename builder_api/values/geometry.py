@@ -29,10 +29,10 @@ def bounds(points: Array) -> tuple[Vector, Vector]:
 
 def smooth_normals(points: Array, triangles: Array) -> Array:
     """Each vertex's normal: the mean of its triangles', weighted by area."""
-    a, b, c = points.astype(np.float64)[triangles.T]
-    faces = np.cross(b - a, c - a)
-    corners = triangles.ravel()
-    sums = [np.bincount(corners, np.repeat(faces[:, axis], 3), len(points)) for axis in range(3)]
+    a, b, c = points.T.astype(np.float64)[:, triangles.T].transpose(1, 0, 2)
+    (ux, uy, uz), (vx, vy, vz) = b - a, c - a
+    faces = (uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx)
+    sums = [np.bincount(triangles.ravel(), axis.repeat(3), len(points)) for axis in faces]
     return unit(np.stack(sums, axis=1).astype(np.float64))
 
 

@@ -103,7 +103,7 @@ class Mesh(Struct, frozen=True, eq=False):
 
     def rotate(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
         """Turn about the fixed axes through the origin: X, then Y, then Z. `lid.rotate(x=-30)`."""
-        return self._map(transforms.rotation(number(x, "x"), number(y, "y"), number(z, "z")))
+        return self._map(transforms.rotation(number(x, "x"), number(y, "y"), number(z, "z")), rigid=True)
 
     def named(self, name: str) -> "Mesh":
         """Give every submesh this name."""
@@ -217,10 +217,10 @@ class Mesh(Struct, frozen=True, eq=False):
         submeshes = geometry.merge_neighbours(structs.replace(submesh, **labels) for submesh in self.submeshes)
         return structs.replace(self, submeshes=submeshes)
 
-    def _map(self, linear: Array) -> "Mesh":
-        for_normals, mirrors = transforms.normal_matrix(linear)
+    def _map(self, linear: Array, *, rigid: bool = False) -> "Mesh":
+        for_normals, mirrors = (linear, False) if rigid else transforms.normal_matrix(linear)
         move, turn = linear.T.astype(np.float32), for_normals.T.astype(np.float32)
-        normals = unit(self.normals @ turn)
+        normals = self.normals @ turn if rigid else unit(self.normals @ turn)
         morphs = tuple(
             structs.replace(
                 morph,
@@ -234,6 +234,8 @@ class Mesh(Struct, frozen=True, eq=False):
         mapped = structs.replace(
             self, positions=sealed(self.positions @ move), normals=sealed(normals), triangles=triangles, morphs=morphs
         )
+        if not (self.skeleton or self.attachments):
+            return mapped
         matrix = np.eye(4)
         matrix[:3, :3] = linear
         return mapped._carry_rig(matrix)
