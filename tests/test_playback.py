@@ -21,7 +21,7 @@ def player(triggers, animations=None, particles=None):
 
 
 def place(mesh, frame, vertex=0):
-    point = np.append(mesh.positions[vertex], 1)
+    point = np.array([*mesh.positions[vertex], 1], float)
     return (point if frame.skin is None else frame.skin[mesh.joints[vertex, 0]] @ point)[:3]
 
 

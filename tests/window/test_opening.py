@@ -16,10 +16,13 @@ def test_by_dialog_by_drop_and_from_the_recent_files(open_window, media):
 
     def choose():
         dialog = QApplication.activeModalWidget()
+        if not (dialog and dialog.isActiveWindow()):
+            QTimer.singleShot(50, choose)
+            return
         dialog.focusWidget().setText(str(blue))
         dialog.accept()
 
-    QTimer.singleShot(700, choose)
+    QTimer.singleShot(0, choose)
     ui.send("key", "ctrl+o")
     assert ui.sees("blue")
 

@@ -123,6 +123,10 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
     ui.window.resize(700, 500)
     viewport = ui.window.viewport
 
+    def descriptors(_):
+        pump(0.1)  # the disk cache has one open for a moment, now and then
+        return len(list(Path("/proc/self/fd").iterdir()))
+
     def reload(numbers):
         for number in numbers:
             media.write(source.replace("NUMBER", str(number)))
@@ -137,7 +141,7 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
             "Qt objects": len(ui.window.findChildren(QObject)),
             "processes": len(children()),
             "threads": threading.active_count(),
-            "descriptors": len(list(Path("/proc/self/fd").iterdir())),
+            "descriptors": min(map(descriptors, range(15))),
             "console": ui.window.console.document().blockCount(),
         }
         pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in (os.getpid(), *children()))
