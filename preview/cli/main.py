@@ -17,6 +17,8 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     # Before numpy loads: its threads only spin on arrays of our sizes, and take a core from the renderer.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # PyOpenGL still checks for errors, but need not load all of OpenGL 4.6 (0.1 s) to word them.
+    os.environ.setdefault("PYOPENGL_ERROR_DEBUG_OUTPUT", "0")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
