@@ -1,6 +1,7 @@
 """The `mobs` command."""
 
 import argparse
+import importlib
 import io
 import os
 import sys
@@ -22,8 +23,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    import importlib
-
     from builder_api.core.errors import did_you_mean
     from builder_api.core.text import plain
     from builder_api.core.version import __version__
@@ -44,13 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"mobs {__version__}")
     command.configure(parser)
     try:
-        if (
-            name is None
-            and words
-            and words[0].isalpha()
-            and not Path(words[0]).exists()
-            and (hint := did_you_mean(words[0], COMMANDS))
-        ):
+        is_bare_word = name is None and words and words[0].isalpha() and not Path(words[0]).exists()
+        if is_bare_word and (hint := did_you_mean(words[0], COMMANDS)):
             raise UsageError(f'"{words[0]}" is neither a script nor a command.{hint}')
         return int(command.run(parser.parse_args(words)))
     except (UsageError, AppearanceError) as error:

@@ -163,7 +163,7 @@ class SliderField(NumberField):
         self.slider.valueChanged.connect(lambda stop: self.offer(self.stepping.value_at(stop)))
         self.entry.setFixedWidth(0)
         stops = (0, 1, self.stepping.last - 1, self.stepping.last)
-        self._make_room("0.000", *(_shortened(self.stepping.value_at(stop)) for stop in stops))
+        self._make_room("0.0000", *(_shortened(self.stepping.value_at(stop)) for stop in stops))
         self.row.addWidget(self.slider, 1)
         self.row.addWidget(self.entry)
 
