@@ -101,6 +101,25 @@ def test_the_first_frame_of_a_save_lacks_only_antialiasing_and_the_new_shadow(op
     assert softened[~inside].sum() > 300  # the outline
 
 
+def test_a_fast_driver_gets_the_finished_picture_in_one_frame(open_window, media, monkeypatch):
+    ui = open_window(cube(1))
+    viewport = ui.window.viewport
+    media.write(cube(0.5, "blue"))
+    ui.sees("blue")
+    ui.settle()
+    refined = ui.picture()
+    monkeypatch.setattr(viewport._renderer, "is_software", False)
+    media.write(cube(1))
+    ui.sees("red")
+    ui.settle()
+    frames = viewport.frames_drawn
+    media.write(cube(0.5, "blue"))
+    ui.sees("blue")
+    ui.settle()
+    assert viewport.frames_drawn == frames + 1
+    assert np.array_equal(ui.picture(), refined)
+
+
 def test_nothing_is_drawn_while_nothing_moves(open_window, media):
     ui = open_window(cube())
     frames = ui.window.viewport.frames_drawn
