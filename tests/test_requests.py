@@ -143,6 +143,19 @@ def test_a_signal_waits_for_the_triggers_of_a_new_script(media, library, wolf):
     assert shown.states == {"die"}
 
 
+def test_signals_still_arrive_after_a_change_of_script_that_was_taken_back(library, wolf):
+    shown = library.request(wolf, ["mesh", "triggers"])
+    shown.wait(10)
+    wolf.appearance["work"] = 10**12  # busy, so that no round sees the other script
+    until(lambda: shown.report.status["mesh"].state == "building")
+    wolf.mediaObject = "other.py"
+    wolf.mediaObject = "thing.py"
+    del wolf.appearance["work"]
+    shown.signal("walk")
+    shown.wait(10)
+    assert shown.states == {"walk"}
+
+
 def test_it_follows_another_script_and_stops_when_released(media, library, wolf):
     media.write(cube(7), "other.py")
     shown = library.request(wolf, ["mesh"])

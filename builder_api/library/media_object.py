@@ -146,18 +146,18 @@ class MediaObject:
         return self._player.frame(mesh or self.mesh, self.clock.now)
 
     def hold_signals(self) -> None:
-        """For the library: until the next triggers arrive, signals wait for them."""
+        """For the library: signals wait until `publish` releases them, when the triggers are up to date."""
         with self._signal_lock:
             self._early_signals = self._early_signals or []
 
-    def publish(self, replaced: Mapping[str, Any], report: Report) -> None:
+    def publish(self, replaced: Mapping[str, Any], report: Report, *, release_signals: bool = False) -> None:
         """For the library: swap in some parts together, and tell the listeners."""
         if replaced:
             self.parts = {**self.parts, **replaced}
         changed, self.report = report != self.report, report
         if replaced.keys() & set(Score._fields):
             self._player.load(Score(*map(self._part, Score._fields)), self.clock.now)
-        if "triggers" in replaced:
+        if release_signals:
             with self._signal_lock:
                 for name in self._early_signals or ():
                     self._player.signal(name, self.clock.now)

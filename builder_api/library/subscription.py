@@ -82,7 +82,6 @@ class Subscription:
         retry, self._retry = self._retry, False
         if self._script != self.source.mediaObject:
             self._script, self._results = self.source.mediaObject, {}
-            self._shown.pop("triggers", None)  # signals wait for them, even if they are the same
         # A failure may have been bad luck, such as a killed worker.
         earlier = {part: r for part, r in self._results.items() if not (forced or (retry and r.error))}
         used: set[Path] = set()
@@ -161,7 +160,9 @@ class Subscription:
         self._results = self._results | builder.results
         self._patience = {part: seconds for part, seconds in self._patience.items() if part not in builder.results}
         self._shown |= {part: result.key for part, result in replaced.items()}
-        self.media.publish({part: result.value for part, result in replaced.items()}, replace(report, status=status))
+        values = {part: result.value for part, result in replaced.items()}
+        has_triggers = "triggers" in batch and not batch["triggers"].error
+        self.media.publish(values, replace(report, status=status), release_signals=has_triggers)
 
     def _await_rest_of_save(self) -> None:
         """A file caught between two writes looks broken or short. Give the second write a moment to come."""
