@@ -49,6 +49,10 @@ class Report:
     status: Mapping[str, PartStatus] = field(default_factory=dict)
 
     @property
+    def is_building(self) -> bool:
+        return any(status.state == "building" for status in self.status.values())
+
+    @property
     def errors(self) -> list[BuildError]:
         """One for each cause, however many parts it stopped."""
         errors = [status.error for status in self.status.values() if status.error]

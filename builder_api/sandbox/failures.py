@@ -2,9 +2,9 @@
 
 import traceback
 from collections.abc import Iterable
-from types import FrameType
+from types import CodeType, FrameType
 
-from builder_api.core import limits
+from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, TraceLine, did_you_mean
 from builder_api.sandbox.guards import Guards, RefusedAttributeError
 from builder_api.sandbox.messages import Failure
@@ -26,9 +26,13 @@ class PartFailedError(Exception):
         self.failure = failure
 
 
+def line_in(code: CodeType, line: int | None = None) -> TraceLine:
+    """A line of a script's function: by default its first."""
+    return TraceLine(_name(code.co_filename), line or code.co_firstlineno, code.co_name)
+
+
 def script_lines(stack: Iterable[tuple[FrameType, int]]) -> list[TraceLine]:
-    steps = ((frame.f_code, line) for frame, line in stack if _is_script(frame.f_code.co_filename))
-    return [TraceLine(_name(code.co_filename), line or code.co_firstlineno, code.co_name) for code, line in steps]
+    return [line_in(frame.f_code, line) for frame, line in stack if _is_script(frame.f_code.co_filename)]
 
 
 def failure_from(error: BaseException, guards: Guards, fallback: Iterable[TraceLine]) -> Failure:
@@ -46,7 +50,7 @@ def failure_from(error: BaseException, guards: Guards, fallback: Iterable[TraceL
         message = type(error).__name__
     # Recursion and comprehensions repeat a line.
     distinct = list({(step.file, step.line): step for step in reversed(trace)}.values())[:_LONGEST_TRACE][::-1]
-    return Failure(message[:_LONGEST_MESSAGE].encode(errors="replace").decode(), tuple(distinct or fallback))
+    return Failure(arguments.text(message[:_LONGEST_MESSAGE], ""), tuple(distinct or fallback))
 
 
 def _message(error: BaseException, guards: Guards, names: list[str]) -> str:

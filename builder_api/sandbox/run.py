@@ -11,7 +11,7 @@ from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, TraceLine, describe
 from builder_api.sandbox import policy, wire
 from builder_api.sandbox.chance import Chance
-from builder_api.sandbox.failures import failure_from, script_lines
+from builder_api.sandbox.failures import failure_from, line_in, script_lines
 from builder_api.sandbox.guards import Guards, Module
 from builder_api.sandbox.importer import Importer
 from builder_api.sandbox.messages import Done, Job
@@ -79,7 +79,7 @@ class Run:
         )
         chance.start_part(job.part)
         if self._guards.owns(function) and (code := getattr(inspect.unwrap(function), "__code__", None)):
-            self._blame = [TraceLine(code.co_filename.removeprefix(policy.FILE_PREFIX), code.co_firstlineno, job.part)]
+            self._blame = [line_in(code)]
         returned = function(self._p) if _takes_p(function, job.part) else function()
         built = parts.accept(job.part, returned)
         return form_of(job.part, returned, built), wire.pack(built)
@@ -96,8 +96,7 @@ class Run:
         return call
 
     def _returning(self, value: Any, line: int) -> Any:
-        code = sys._getframe(1).f_code
-        self._blame = [TraceLine(code.co_filename.removeprefix(policy.FILE_PREFIX), line, code.co_name)]
+        self._blame = [line_in(sys._getframe(1).f_code, line)]
         return value
 
     def _print(self, text: str) -> None:

@@ -39,7 +39,7 @@ def messages(document: Document) -> list[Message]:
         for error in current_errors(report)
     ]
     found += [Message("warning", str(complaint)) for complaint in document.complaints]
-    if not report.errors and all(status.state != "building" for status in report.status.values()):
+    if not (report.errors or report.is_building):
         found += [Message("warning", warning) for warning in dangling(document.media.parts)]
     # A script that fails at its top level fails in every part, with the same output.
     own = {part: s.printed for part, s in report.status.items() if not (s.error and s.error.part is None)}

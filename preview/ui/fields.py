@@ -11,6 +11,7 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.parameters import Kind, OutOfRangeError, Parameter, Value, spell
 from builder_api.core.text import plain
 from preview.model.stepping import Stepping
+from preview.model.summaries import rounded
 from preview.ui.color_picker import Swatch
 from preview.ui.widgets import icon_button, line_up, one_line, tooltip
 
@@ -138,7 +139,7 @@ class _Choices(QComboBox):
 
 def _shortened(number: Value) -> str:
     """As typed, unless it has more digits than a mesh can hold, as a third does."""
-    return spell(float(f"{number:.7g}")) if isinstance(number, float) and not number.is_integer() else spell(number)
+    return rounded(number, 7) if isinstance(number, float) and not number.is_integer() else spell(number)
 
 
 class NumberField(Field):

@@ -32,7 +32,6 @@ class Header(QFrame):
 
     def refresh(self, document: Document) -> None:
         media = document.media
-        is_building = any(status.state == "building" for status in media.report.status.values())
         errors = current_errors(media.report)
         self._error = errors[0] if errors else None
         self.note.setCursor(Qt.CursorShape.PointingHandCursor if errors else Qt.CursorShape.ArrowCursor)
@@ -40,14 +39,12 @@ class Header(QFrame):
         self.title.setToolTip(tooltip(str(document.path)))
         if errors:
             badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
-        elif is_building or not media.parts:
+        elif media.report.is_building or not media.parts:
             badge, note = "Building", media.description
+        elif not len(media.mesh.triangles):
+            badge, note = "", "There is nothing to draw. Give the script a mesh or a texture."
         else:
-            empty = not len(media.mesh.triangles)
-            badge, note = (
-                "",
-                "There is nothing to draw. Give the script a mesh or a texture." if empty else media.description,
-            )
+            badge, note = "", media.description
         self.badge.setText(badge)
         self.badge.setVisible(bool(badge))
         self.note.setText(note)

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
-from builder_api.core.parameters import spell
-from builder_api.core.text import counted
+from builder_api.values.mesh import EMPTY_MESH
 from preview.model.document import Document
 from preview.model.editor import NoEditorError, open_editor
 from preview.model.settings import Opening, Settings
+from preview.model.summaries import measures
 from preview.ui.commands import Commands
 from preview.ui.console import Console
 from preview.ui.header import Header
@@ -35,9 +35,8 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self.setWindowFlag(
-            Qt.WindowType.WindowStaysOnTopHint, settings.always_on_top
-        )  # later, it would lose the viewport
+        # Before the viewport is made: setting a flag later makes the native window anew, without it.
+        self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, settings.always_on_top)
         self.viewport = Viewport()
         self.commands = Commands(self)
         self.header = Header(self.commands.button_groups)
@@ -87,13 +86,7 @@ class MainWindow(QMainWindow):
     def refresh_panels(self) -> None:
         for panel in (self.header, self.parameters, self.signals, self.parts, self.console):
             panel.refresh(self.document)
-        measures = ""
-        if (mesh := self.document.media.parts.get("mesh")) and len(mesh.triangles):
-            size = " \N{MULTIPLICATION SIGN} ".join(
-                spell(float(f"{high - low:.3g}")) for low, high in zip(*mesh.bounds, strict=True)
-            )
-            measures = f"{counted(len(mesh.triangles), 'triangle')}  \N{MIDDLE DOT}  {size} m"
-        self.measures.setText(measures)
+        self.measures.setText(measures(self.document.media.parts.get("mesh", EMPTY_MESH)))
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(one_line(text), 8000)

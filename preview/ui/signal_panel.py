@@ -32,9 +32,8 @@ class SignalButton(QPushButton):
             tooltip(f"{name}: {'a state, on until it is stopped' if is_state else 'an action, played once'}")
         )
         self.setIcon(icon("fire"))
-        self.name = Label(name, "name")
         row = line_up(self, margins=(30, 0, 10, 0))
-        row.addWidget(self.name, 1)
+        row.addWidget(Label(name, "name"), 1)
         row.addWidget(Label(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText), "muted"))
         self.setFixedHeight(self.fontMetrics().height() + 17)
 

@@ -54,10 +54,8 @@ class Viewport(QWindow):
         self.setFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
         self.context = QOpenGLContext(self)
         self.context.setFormat(wanted)
-        if not self.context.create() or (self.context.format().majorVersion(), self.context.format().minorVersion()) < (
-            3,
-            3,
-        ):
+        is_created, given = self.context.create(), self.context.format()
+        if not is_created or (given.majorVersion(), given.minorVersion()) < (3, 3):
             raise GraphicsError("The window needs OpenGL 3.3, which this display's graphics driver does not offer.")
 
         self.camera = Camera()
