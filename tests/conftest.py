@@ -5,7 +5,10 @@ import pytest
 from hypothesis import settings
 
 from builder_api.library import MediaLibrary
-from tests.support import Media, until
+from tests.support import CHECKOUT, Media, until
+
+# Kernels are compiled once for the checkout, not for each test's own home folder.
+os.environ["MOBS_KERNEL_CACHE"] = str(CHECKOUT / ".venv/kernels")
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("repeatable")

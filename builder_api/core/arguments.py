@@ -8,6 +8,7 @@ from builder_api.core.arrays import LARGEST
 from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Vector: TypeAlias = tuple[float, float, float]
+Pair: TypeAlias = tuple[float, float]
 T = TypeVar("T")
 
 
@@ -37,6 +38,15 @@ def vector(value: Any, name: str) -> Vector:
     except (TypeError, ValueError):
         raise ScriptError(f"{name} must be three numbers, (x, y, z), not {describe(value)}.") from None
     return number(x, name), number(y, name), number(z, name)
+
+
+def pair(value: Any, name: str, low: float = -LARGEST) -> Pair:
+    """Two numbers, or one that stands for both."""
+    try:
+        first, second = value if hasattr(value, "__len__") else (value, value)
+    except (TypeError, ValueError):
+        raise ScriptError(f"{name} must be one number or two, not {describe(value)}.") from None
+    return number(first, name, low), number(second, name, low)
 
 
 def instance(value: object, kind: type[T], name: str) -> T:

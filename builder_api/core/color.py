@@ -44,6 +44,14 @@ def to_linear(color: ArrayLike) -> Array:
     return linear
 
 
+def to_srgb(color: ArrayLike) -> Array:
+    """The inverse of `to_linear`."""
+    srgb = np.array(color, np.float32)
+    rgb = srgb[..., :3]
+    rgb[...] = np.where(rgb <= 0.0031308, rgb * 12.92, 1.055 * np.maximum(rgb, 0) ** (1 / 2.4) - 0.055)
+    return srgb
+
+
 def channels_of(colors: Array, name: str, shape: tuple[int | None, ...]) -> Array:
     """Many colours as float32 from 0 to 1, from such floats or from uint8."""
     if colors.dtype.kind in "iu" and colors.dtype != np.uint8 and colors.max(initial=0) > 1:

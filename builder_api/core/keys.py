@@ -16,7 +16,7 @@ def bytes_key(*chunks: bytes | bytearray | memoryview) -> str:
 
 
 def _array_key(array: Any) -> Any:
-    if not isinstance(array, np.ndarray):
+    if not isinstance(array, np.ndarray | np.generic):
         raise NotImplementedError(f"{type(array).__name__} has no content key")
     return [array.dtype.str, array.shape, xxhash.xxh3_128_digest(np.ascontiguousarray(array).data)]
 

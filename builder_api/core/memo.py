@@ -16,6 +16,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ENTRY_OVERHEAD = 1024
+_NUMPY_NUMBERS = (np.float32, np.float64, np.int32, np.int64, np.bool_)
 
 
 class ByteCache(Generic[T]):
@@ -70,16 +71,37 @@ operations: ByteCache[Any] = ByteCache(512 * MB)
 
 
 def memoised(operation: Callable[P, T]) -> Callable[P, T]:
-    """Remember a pure operation's immutable results by the content of its arguments."""
+    """Remember a pure operation's immutable results by the content of its arguments.
+
+    Values among the arguments are checked before it runs, since a kernel would trust a wrong index.
+    """
     name = f"{operation.__module__}.{operation.__qualname__}"
 
     @wraps(operation)
     def remembering(*args: P.args, **kwargs: P.kwargs) -> T:
-        key = content_key(name, args, kwargs)
+        given = (*args, *kwargs.values())
+        key = content_key(name, args, kwargs) if _is_plain(given) else None
         result = operations.get(key)
         if result is None:
+            for value in given:
+                if isinstance(value, Struct) and hasattr(value, "check"):
+                    value.check()
             result = operation(*args, **kwargs)
-            operations.put(key, result, size_of(result))
+            if key:
+                operations.put(key, result, size_of(result))
         return cast(T, result)
 
     return remembering
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether its content says all about it. A script's own class could look like one number and act as another."""
+    if type(value) in (tuple, list):
+        return all(map(_is_plain, value))
+    if type(value) is np.ndarray or type(value) in _NUMPY_NUMBERS:
+        return bool(value.dtype.kind in "biuf")
+    if isinstance(value, Struct):
+        return _is_plain(structs.astuple(value))
+    if type(value) is str:
+        return value.isprintable()
+    return value is None or type(value) in (bool, float, bytes) or (type(value) is int and value.bit_length() < 64)

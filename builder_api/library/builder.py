@@ -13,16 +13,18 @@ from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.parameters import Complaint, Value, resolve
 from builder_api.library import part_cache
 from builder_api.library.files import FileName, FileView
+from builder_api.library.kernel_supply import KernelSupply
 from builder_api.library.pool import Pool
 from builder_api.library.result import Record, Result, Shape
 from builder_api.sandbox import wire
-from builder_api.sandbox.messages import Done, Failure, Job, NeedFile, NeedPart, Supply
+from builder_api.sandbox.messages import Done, Failure, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply
 from builder_api.sandbox.process import ChildGoneError, ChildProcess
 from builder_api.script.outline import Outline
 from builder_api.script.parts import OUTLINE, PARTS, RENDERED
 from builder_api.values.picture_settings import PictureSettings
 
 _MOST_FILES = 10_000
+_MOST_PREPARING = 300  # seconds that a round of builds may spend on kernels, free of charge
 
 
 class CancelledError(Exception):
@@ -35,6 +37,7 @@ class Workshop:
 
     workers: Pool
     renderers: Pool
+    kernels: KernelSupply
     cache: part_cache.PartCache | None
     timeout: float
 
@@ -69,11 +72,13 @@ class Builder:
         earlier: Mapping[str, Result] | None = None,
         use_cache: bool = True,
         on_start: Callable[[str], None] = lambda _: None,
+        on_preparing: Callable[[bool], None] = lambda _: None,
         is_unwanted: Callable[[str, float], bool] = lambda *_: False,
     ) -> None:
         self._shop, self._script, self._view = workshop, arguments.text(script, "A script's name"), view
         self._earlier, self._use_cache = earlier or {}, use_cache
-        self._on_start, self._is_unwanted = on_start, is_unwanted
+        self._on_start, self._on_preparing, self._is_unwanted = on_start, on_preparing, is_unwanted
+        self._preparing_until, self._preparing_left = 0.0, float(_MOST_PREPARING)
         self._stack: list[_Build] = []
         self._worker: ChildProcess | None = None
         self._stopped: str | None = None  # "cancelled", or the part that ran out of time
@@ -200,6 +205,9 @@ class Builder:
                         supply, data = Supply(content.key, failure=content.failure), content.data
                     case NeedPart() if message.part in PARTS and build.part != OUTLINE:
                         supply, data = self._supply(message.part)
+                    case NeedKernel() if self._preparing_left > 0:
+                        self._prepare(child, message.name)
+                        continue
                     case _:
                         raise child.dismiss(f"spoke out of turn, or asked for more than {_MOST_FILES:,} files")
                 child.send(supply, [] if supply.key == message.have else [data])
@@ -213,7 +221,21 @@ class Builder:
         failure = Failure(result.error.message, result.error.trace) if result.error else None
         return Supply(result.key, result.record.form, failure), result.payload
 
+    def _prepare(self, child: ChildProcess, kernel: str) -> None:
+        """No save cuts this short, since the next build would only begin it again."""
+        self._preparing_until = time.monotonic() + self._preparing_left
+        try:
+            with self._not_counted():
+                child.send(Supply(), [self._shop.kernels.get(kernel, lambda: self._on_preparing(True))])
+                if not isinstance(child.receive()[0], Ready):
+                    raise child.dismiss("spoke out of turn")
+        finally:
+            self._preparing_until, self._preparing_left = 0.0, self._preparing_until - time.monotonic()
+            self._on_preparing(False)
+
     def _should_stop(self) -> bool:
+        if time.monotonic() < self._preparing_until:
+            return False
         for build in self._stack[-1:]:
             if self._stopped is None and self._is_unwanted(build.part, build.seconds):
                 self._stopped = "cancelled"

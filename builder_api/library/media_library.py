@@ -14,6 +14,7 @@ from builder_api.library.builder import Builder, Workshop
 from builder_api.library.disk_cache import DiskCache
 from builder_api.library.files import SCRIPTS_FOLDER, FileView, MediaFiles, absolute
 from builder_api.library.game_object import GameObject
+from builder_api.library.kernel_supply import KernelSupply
 from builder_api.library.media_object import MediaObject, Report
 from builder_api.library.part_cache import PartCache
 from builder_api.library.pool import Pool
@@ -58,6 +59,7 @@ class MediaLibrary:
         self._shop = Workshop(
             Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment()), most_workers),
             Pool(lambda: ChildProcess("builder_api.render.server", os.environ), 1),
+            KernelSupply(),
             parts,
             timeout,
         )
@@ -165,6 +167,7 @@ class MediaLibrary:
             self._spare.cancel()
         self._shop.workers.close()
         self._shop.renderers.close()
+        self._shop.kernels.close()
         self._scheduler.join()
         self._watcher.close()
         if self._shop.cache:

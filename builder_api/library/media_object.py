@@ -47,6 +47,8 @@ class Report:
     values: Mapping[str, Value] = field(default_factory=dict)
     complaints: tuple[Complaint, ...] = ()
     status: Mapping[str, PartStatus] = field(default_factory=dict)
+    is_preparing: bool = False
+    """A build is waiting for a kernel to be compiled, which happens once on each machine."""
 
     @property
     def is_building(self) -> bool:

@@ -99,6 +99,7 @@ class Subscription:
             earlier=earlier,
             use_cache=not forced,
             on_start=self._mark_building,
+            on_preparing=lambda on: self.media.publish({}, replace(self.media.report, is_preparing=on)),
             is_unwanted=self._is_unwanted,
         )
         try:

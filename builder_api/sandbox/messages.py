@@ -37,6 +37,12 @@ class NeedPart(Struct, tag=True):
     have: str
 
 
+class NeedKernel(Struct, tag=True):
+    """The answer's payload is machine code. A worker says Ready when it has loaded that."""
+
+    name: str
+
+
 class Failure(Struct, frozen=True):
     message: str
     trace: tuple[TraceLine, ...] = ()
@@ -63,5 +69,5 @@ class Done(Struct, tag=True):
     """The worker ran out of memory, and should be replaced."""
 
 
-ToHost: TypeAlias = Ready | NeedFile | NeedPart | Done
+ToHost: TypeAlias = Ready | NeedFile | NeedPart | NeedKernel | Done
 ToWorker: TypeAlias = Job | Supply

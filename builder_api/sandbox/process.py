@@ -22,7 +22,10 @@ from builder_api.sandbox.messages import Ready, ToHost
 
 log = logging.getLogger("builder_api")
 
-_PACKAGES = ("numpy", "msgspec", "xxhash", "PIL", "RestrictedPython", "OpenGL", "builder_api")
+_PACKAGES = (
+    *("numpy", "msgspec", "xxhash", "PIL", "RestrictedPython", "OpenGL", "platformdirs"),
+    *("numba", "llvmlite", "manifold3d", "mapbox_earcut", "builder_api"),
+)
 _TICK = 0.02
 _GRACE = 0.1
 _START_SECONDS = 60

@@ -14,10 +14,11 @@ import msgspec
 
 from builder_api.core import limits, memo
 from builder_api.core.errors import ScriptError
+from builder_api.kernels.jit import Kernel
 from builder_api.sandbox import child, os_wall, wire
 from builder_api.sandbox.failures import Interrupted, PartFailedError
 from builder_api.sandbox.importer import MissingFileError
-from builder_api.sandbox.messages import Area, Job, NeedFile, NeedPart, Ready, Supply, ToWorker
+from builder_api.sandbox.messages import Area, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply, ToWorker
 from builder_api.sandbox.run import Run
 from builder_api.script.forms import as_returned
 from builder_api.script.parts import kind_of
@@ -61,6 +62,15 @@ class Worker:
         if supply.failure:
             raise PartFailedError(supply.failure)
         return as_returned(wire.unpack(payload, kind_of(name)), supply.form)
+
+    @contextmanager
+    def kernel(self, name: str) -> Iterator[bytes]:
+        with self._interrupts(False):
+            wire.send(self._outgoing, NeedKernel(name))
+            try:
+                yield wire.receive(self._incoming, Supply)[1]
+            finally:
+                wire.send(self._outgoing, Ready())
 
     def _do(self, job: Job) -> None:
         # A context of its own, so that a script's np.errstate ends with it.
@@ -117,7 +127,7 @@ def confine() -> list[str]:
     # The folder that holds builder_api may be a checkout or a game, with anything else in it.
     package = Path(__file__).parents[1]
     code = [Path(entry) for entry in sys.path if Path(entry) != package.parent or Path(entry).name == "site-packages"]
-    code += [Path(entry, name) for entry in sys.path for name in ("numpy", "PIL", "pillow.libs")]
+    code += [Path(entry, name) for entry in sys.path for name in ("numpy", "PIL", "pillow.libs", "numba", "llvmlite")]
     libraries = map(Path, ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", f"{sys.base_prefix}/lib"))
     return os_wall.raise_wall([package, *code, *libraries])
 
@@ -125,6 +135,7 @@ def confine() -> list[str]:
 def main() -> None:
     incoming, outgoing = child.connect()
     worker = Worker(incoming, outgoing)
+    Kernel.source = worker.kernel
     faulthandler.enable()
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, worker.interrupt)

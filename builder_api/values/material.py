@@ -1,11 +1,12 @@
 """How a surface looks."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 from msgspec import Struct, structs
 
-from builder_api.core.arguments import number
+from builder_api.core.arguments import instance, number, one_of
 from builder_api.core.color import Color, Rgba, rgba, to_linear
+from builder_api.core.errors import ScriptError
 from builder_api.values.texture import Texture
 
 if TYPE_CHECKING:
@@ -13,37 +14,99 @@ if TYPE_CHECKING:
 else:
     _Written = Rgba  # the form that a colour is stored and sent in
 
+AlphaMode: TypeAlias = Literal["auto", "opaque", "cutout", "blend"]
+
+COLOR_MAPS = ("color", "emissive")
+NUMBER_MAPS = ("roughness", "metal", "specular")
+MAPS = (*COLOR_MAPS, *NUMBER_MAPS, "normal", "occlusion")
+_MOST_LAYERS = 16
+
 
 class Material(Struct, frozen=True):
-    """A glTF metal-roughness surface: `b.Material(color="gold", metal=1, roughness=0.3)`."""
+    """A glTF metal-roughness surface: `b.Material(color="gold", metal=1, roughness=0.3)`.
+
+    Where a Texture stands for a number, its grey (or its red channel) gives that number at each point.
+    """
 
     color: _Written | Texture = (0.6, 0.6, 0.6, 1.0)
-    """A colour or a Texture. Alpha below 1 makes the surface see-through."""
-    roughness: float = 0.6
+    """Alpha below 1 makes the surface see-through."""
+    roughness: float | Texture = 0.6
     """From 0, a mirror, to 1, chalk."""
-    metal: float = 0.0
-    emissive: _Written = (0.0, 0.0, 0.0, 1.0)
+    metal: float | Texture = 0.0
+    emissive: _Written | Texture = (0.0, 0.0, 0.0, 1.0)
     """A glow that needs no light."""
     unlit: bool = False
     """Show `color` exactly, with no shading."""
     double_sided: bool = False
+    normal: Texture | None = None
+    """A tangent-space normal map with green up, such as `height.normal_map()`."""
+    occlusion: Texture | None = None
+    """Darker where less of the surrounding light arrives."""
+    specular: float | Texture = 1.0
+    """How strongly what is not metal reflects."""
+    tint: _Written = (1.0, 1.0, 1.0, 1.0)
+    """Multiplies `color`, in linear light."""
+    glow: float = 1.0
+    """Multiplies `emissive`."""
+    fluorescence: float = 0.0
+    """How brightly `color` shines under black light, from 0 to 1."""
+    alpha: AlphaMode = "auto"
+    """"cutout" drops what has an alpha below `cutoff`. "auto" blends if anything has an alpha below 1."""
+    cutoff: float = 0.5
+    layers: tuple["Material", ...] = ()
+    """Drawn over it in order, each by its own alpha. Add one with `with_layer`."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.color, Texture):
-            structs.force_setattr(self, "color", rgba(self.color))
-        structs.force_setattr(self, "emissive", rgba(self.emissive))
-        for name in ("roughness", "metal"):
-            structs.force_setattr(self, name, number(getattr(self, name), name, 0, 1))
-        for name in ("unlit", "double_sided"):
-            structs.force_setattr(self, name, bool(getattr(self, name)))
+        def tidy(names: tuple[str, ...], convert: Any) -> None:
+            for name in names:
+                if not (name in MAPS and isinstance(getattr(self, name), Texture)):
+                    structs.force_setattr(self, name, convert(getattr(self, name), name))
+
+        tidy((*COLOR_MAPS, "tint"), lambda value, _: rgba(value))
+        tidy((*NUMBER_MAPS, "fluorescence", "cutoff"), lambda value, name: number(value, name, 0, 1))
+        tidy(("glow",), lambda value, name: number(value, name, 0))
+        tidy(("unlit", "double_sided"), lambda value, _: bool(value))
+        tidy(("normal", "occlusion"), lambda value, name: None if value is None else instance(value, Texture, name))
+        tidy(("alpha",), lambda value, name: one_of(value, get_args(AlphaMode), name))
+        tidy(("layers",), lambda value, _: tuple(instance(layer, Material, "A layer") for layer in value))
+        if len(self.layers) > _MOST_LAYERS or any(layer.layers for layer in self.layers):
+            raise ScriptError(f"A material has at most {_MOST_LAYERS} layers, and a layer has none of its own.")
 
     @property
     def color_factor(self) -> Rgba:
-        """glTF's `baseColorFactor`: the colour in linear light, or white under a texture."""
-        red, green, blue, alpha = (1.0,) * 4 if isinstance(self.color, Texture) else to_linear(self.color).tolist()
+        """glTF's `baseColorFactor`, in linear light: the tint, times the colour unless that is a texture."""
+        plain = (1.0,) * 4 if isinstance(self.color, Texture) else self.color
+        red, green, blue, alpha = (to_linear(plain) * to_linear(self.tint)).tolist()
         return red, green, blue, alpha
+
+    @property
+    def maps(self) -> dict[str, Texture]:
+        """Its own textures, by the name of their field."""
+        return {name: value for name in MAPS if isinstance(value := getattr(self, name), Texture)}
+
+    @property
+    def alpha_mode(self) -> AlphaMode:
+        """`alpha`, with "auto" settled by the colour. Vertex colours with alpha also make "auto" blend."""
+        if self.alpha != "auto":
+            return self.alpha
+        picture = self.color if isinstance(self.color, Texture) else None
+        has_border = picture and "border" in (picture.sampler.address_u, picture.sampler.address_v)
+        return "blend" if self.color_factor[3] < 1 or has_border or (picture and picture.has_alpha) else "opaque"
+
+    def with_layer(self, layer: "Material | Texture | Color", opacity: float = 1) -> "Material":
+        """Lay something over it: `skin.with_layer(tattoo).with_layer(shirt)`.
+
+        A Material brings its own finish. A Texture or a colour is paint, and keeps the finish beneath.
+        """
+        if not isinstance(layer, Material):
+            layer = structs.replace(self, color=layer, tint="white", alpha="auto", layers=())
+        *shade, alpha = rgba(layer.tint)
+        faded = structs.replace(layer, tint=(*shade, alpha * number(opacity, "opacity", 0, 1)), layers=())
+        return structs.replace(self, layers=(*self.layers, faded, *layer.layers))
 
     def check(self) -> None:
         """Raise if this is not a usable material."""
-        if isinstance(self.color, Texture):
-            self.color.check()
+        for texture in self.maps.values():
+            texture.check()
+        for layer in self.layers:
+            layer.check()

@@ -1,13 +1,15 @@
 """A picture."""
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from numpy.typing import ArrayLike
 
-from builder_api.core import limits
+from builder_api.core import limits, transforms
+from builder_api.core.arguments import Pair, instance, number, pair
 from builder_api.core.arrays import Array, check_array, seal_fields, sealed
 from builder_api.core.color import channels_of
 from builder_api.core.errors import ScriptError
+from builder_api.values.sampler import Address, Sampler
 
 _FULL_SCALE = {"uint8": 255, "uint16": 65535, "float32": 1}
 
@@ -17,6 +19,7 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
 
     stored: Array
     """(height, width, channels) of uint8, uint16 or float32: grey, grey and alpha, RGB or RGBA."""
+    sampler: Sampler = Sampler()
 
     def __post_init__(self) -> None:
         seal_fields(self, ("stored",))
@@ -57,6 +60,25 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
         """(height, width, 4) uint8."""
         return self._rgba() if self.stored.dtype == np.uint8 else (self.pixels * 255 + 0.5).astype(np.uint8)
 
+    def mapped(
+        self,
+        *,
+        repeat: float | Pair = 1,
+        offset: Pair = (0, 0),
+        angle: float = 0,
+        address: Address = "wrap",
+        second_uvs: bool = False,
+        nearest: bool = False,
+    ) -> "Texture":
+        """Say how it lies on a surface, without changing a pixel: `bricks.mapped(repeat=4)`.
+
+        Its top left corner is at the UV `offset`, and it turns counter-clockwise about that. Beyond its edge it
+        can "wrap", "mirror", "clamp", or end in a transparent "border". `nearest` keeps pixels square.
+        """
+        linear = np.diag(pair(repeat, "repeat")) @ transforms.rotation(0, 0, number(angle, "angle"))[:2, :2]
+        matrix = np.column_stack([linear, -linear @ pair(offset, "offset")]) + 0.0
+        return structs.replace(self, sampler=Sampler(address, address, nearest, second_uvs, tuple(matrix.ravel())))
+
     def _rgba(self) -> Array:
         channels = self.stored.shape[2]
         if channels == 4:
@@ -68,6 +90,7 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
 
     def check(self) -> None:
         """Raise if this is not a usable texture."""
+        instance(self.sampler, Sampler, "The texture's sampler")
         known = isinstance(self.stored, np.ndarray) and self.stored.dtype.name in _FULL_SCALE
         check_array(self.stored, "The texture", (None, None, None), self.stored.dtype.name if known else np.float32)
         if self.stored.size == 0 or self.stored.shape[2] > 4:

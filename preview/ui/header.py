@@ -39,6 +39,8 @@ class Header(QFrame):
         self.title.setToolTip(tooltip(str(document.path)))
         if errors:
             badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
+        elif media.report.is_preparing:
+            badge, note = "Preparing", "Compiling Mobs's kernels for this machine. That is needed only once."
         elif media.report.is_building or not media.parts:
             badge, note = "Building", media.description
         elif not len(media.mesh.triangles):

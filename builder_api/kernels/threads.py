@@ -1,0 +1,32 @@
+"""Splitting work between cores. Kernels are serial and release the GIL, so results never depend on the split."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
+from itertools import pairwise
+
+_CORES = min(os.cpu_count() or 1, 8)
+_WORTH_A_THREAD = 100_000  # simple steps
+
+
+def in_parallel(work: Callable[[int, int], object], count: int, steps_each: int = 1) -> None:
+    """Call `work(start, stop)` for stretches that together cover `range(count)`."""
+    shares = min(_CORES, count, count * steps_each // _WORTH_A_THREAD)
+    if shares < 2:
+        work(0, count)
+        return
+    first, *others = pairwise(count * share // shares for share in range(shares + 1))
+    running = [_pool(os.getpid()).submit(work, *stretch) for stretch in others]
+    try:
+        work(*first)
+    finally:
+        wait(running)
+    for future in running:
+        future.result()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(_CORES - 1, "kernel")
