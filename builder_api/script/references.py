@@ -28,7 +28,9 @@ def dangling(parts: Mapping[str, Any]) -> Iterator[str]:
         return
     joints = mesh.skeleton.names if mesh.skeleton else ()
     for name, clip in parts.get("animations", {}).items():
-        yield from missing(f'The clip "{name}"', (channel.joint for channel in clip.channels), "joint", joints)
+        for thing, known in (("joint", joints), ("morph", [morph.name for morph in mesh.morphs])):
+            moved = [channel.joint for channel in clip.channels if (channel.path == "morph") == (thing == "morph")]
+            yield from missing(f'The clip "{name}"', moved, thing, known)
     places = [*joints, *(point.name for point in mesh.attachments)]
     for name, emitter in parts.get("particles", {}).items():
         yield from missing(f'The emitter "{name}"', [emitter.attach], "joint or attachment point", places)
