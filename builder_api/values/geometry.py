@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from builder_api.core.arguments import Vector
-from builder_api.core.arrays import Array, sealed, unit
+from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
 from builder_api.values.pieces import Submesh
 
@@ -27,13 +27,33 @@ def bounds(points: Array) -> tuple[Vector, Vector]:
     return (float(x.min()), float(y.min()), float(z.min())), (float(x.max()), float(y.max()), float(z.max()))
 
 
-def smooth_normals(points: Array, triangles: Array) -> Array:
-    """Each vertex's normal: the mean of its triangles', weighted by area."""
-    a, b, c = points.T.astype(np.float64)[:, triangles.T].transpose(1, 0, 2)
-    (ux, uy, uz), (vx, vy, vz) = b - a, c - a
-    faces = (uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx)
-    sums = [np.bincount(triangles.ravel(), axis.repeat(3), len(points)) for axis in faces]
-    return unit(np.stack(sums, axis=1).astype(np.float64))
+def face_normals(points: Array, triangles: Array) -> Array:
+    """Each triangle's unit normal, or zeros if it has no area."""
+    facing, areas, _ = _faces(points, triangles)
+    return np.ascontiguousarray((facing / np.where(areas > 0, 2 * areas, 1)).T)
+
+
+def face_areas(points: Array, triangles: Array) -> Array:
+    return _faces(points, triangles)[1]
+
+
+def summed_normals(points: Array, triangles: Array, groups: Array) -> Array:
+    """For each vertex, the sum of the normals of the triangles around its group, each weighted by its angle there."""
+    facing, areas, edges = _faces(points, triangles)
+    angles = np.arctan2(2 * areas, -np.einsum("ijk,ijk->jk", edges, edges[:, [2, 0, 1]]))
+    angles /= np.where(areas > 0, 2 * areas, 1)
+    corners = groups[triangles.T].ravel()
+    sums = [np.bincount(corners, (angles * axis).ravel(), len(points))[groups] for axis in facing]
+    return np.stack(sums, axis=1).astype(np.float64)
+
+
+def _faces(points: Array, triangles: Array) -> tuple[Array, Array, Array]:
+    """Normals at twice the length of the area (axis, triangle), the areas, and the edges (axis, edge, triangle)."""
+    corners = np.take(points.T.astype(np.float64), triangles.T, axis=1)
+    edges = corners[:, [1, 2, 0]] - corners
+    (ux, uy, uz), (vx, vy, vz) = edges[:, 0], edges[:, 1]
+    facing = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
+    return facing, np.sqrt(np.einsum("ij,ij->j", facing, facing)) / 2, edges
 
 
 def strongest_four(weights_by_joint: Mapping[int, Array], vertex_count: int) -> tuple[Array, Array]:
@@ -44,10 +64,26 @@ def strongest_four(weights_by_joint: Mapping[int, Array], vertex_count: int) -> 
         table[:, column], numbers[column] = weights, joint
     if (table < 0).any():
         raise ScriptError("A skin weight cannot be negative.")
-    columns = np.argsort(-table, axis=1, kind="stable")[:, :4]
-    shares = np.take_along_axis(table, columns, axis=1)
+    return _strongest(np.broadcast_to(numbers, table.shape), table)
+
+
+def merged_skin(joints: Array, weights: Array) -> tuple[Array, Array]:
+    """The same, from rows of any length, in which a joint may stand more than once."""
+    order = np.argsort(joints, axis=1, kind="stable")
+    joints, weights = np.take_along_axis(joints, order, axis=1), np.take_along_axis(weights, order, axis=1)
+    for column in range(1, joints.shape[1]):
+        repeated = weights[:, column - 1] * (joints[:, column] == joints[:, column - 1])
+        weights[:, column] += repeated
+        weights[:, column - 1] -= repeated
+    return _strongest(joints, weights)
+
+
+def _strongest(joints: Array, weights: Array) -> tuple[Array, Array]:
+    columns = np.argsort(-weights, axis=1, kind="stable")[:, :4]
+    shares = np.take_along_axis(weights, columns, axis=1)
     totals = shares.sum(axis=1, keepdims=True)
-    return sealed(numbers[columns] * (shares > 0)), sealed(shares / np.where(totals > 0, totals, 1))
+    chosen = np.take_along_axis(joints, columns, axis=1) * (shares > 0)
+    return sealed(chosen), sealed(shares / np.where(totals > 0, totals, 1))
 
 
 def merge_neighbours(submeshes: Iterable[Submesh]) -> tuple[Submesh, ...]:

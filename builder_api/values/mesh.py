@@ -1,7 +1,7 @@
 """A triangle mesh."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from msgspec import Struct, structs
@@ -14,22 +14,13 @@ from builder_api.core.color import Color, channels_of, rgba, to_linear
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.values import geometry
 from builder_api.values.material import Material
-from builder_api.values.pieces import Attachment, Morph, Submesh
+from builder_api.values.mesh_ops import shading
+from builder_api.values.pieces import DEFAULT_SLOT, VERTEX_ARRAYS, Attachment, Morph, Submesh
 from builder_api.values.skeleton import Skeleton
 from builder_api.values.texture import Texture
 
 Bounds: TypeAlias = tuple[Vector, Vector]
 
-DEFAULT_SLOT = "default"
-VERTEX_ARRAYS: dict[str, tuple[int, Any]] = {
-    "positions": (3, np.float32),
-    "normals": (3, np.float32),
-    "uvs": (2, np.float32),
-    "uvs2": (2, np.float32),
-    "colors": (4, np.float32),
-    "joints": (4, np.uint16),
-    "weights": (4, np.float32),
-}
 _ARRAYS = (*VERTEX_ARRAYS, "triangles")
 
 
@@ -69,7 +60,7 @@ class Mesh(Struct, frozen=True, eq=False):
         limits.TRIANGLES.check(len(corners), "The mesh")
         check_indices(corners, "triangles", len(points), "vertices")
         if normals is None:
-            normals = geometry.smooth_normals(points, corners)
+            normals = unit(geometry.summed_normals(points, corners, np.arange(len(points))))
         return Mesh(
             points,
             sealed(corners.astype(np.uint32)),
@@ -168,8 +159,7 @@ class Mesh(Struct, frozen=True, eq=False):
         if ours != theirs:
             raise ScriptError(f'The morph "{name}" has {theirs:,} vertices but the mesh has {ours:,}.')
         offsets, turns = target.positions - self.positions, target.normals - self.normals
-        changed = np.flatnonzero(offsets.any(axis=1) | turns.any(axis=1))
-        morph = Morph(arguments.text(name, "name"), changed.astype(np.uint32), offsets[changed], turns[changed])
+        morph = Morph.sparse(arguments.text(name, "name"), offsets, turns)
         return structs.replace(self, morphs=(*(m for m in self.morphs if m.name != name), morph))
 
     def morphed(self, weights: Mapping[str, float]) -> "Mesh":
@@ -183,6 +173,8 @@ class Mesh(Struct, frozen=True, eq=False):
             positions[morph.vertices] += amount * morph.offsets
             normals[morph.vertices] += amount * morph.normal_offsets
         return structs.replace(self, positions=sealed(positions), normals=sealed(unit(normals)))
+
+    shade = shading.shade
 
     def check(self) -> None:
         """Raise if this is not a usable mesh."""

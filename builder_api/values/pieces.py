@@ -1,11 +1,24 @@
 """The named things that a mesh carries."""
 
+from typing import Any
+
 import numpy as np
 from msgspec import Struct
 
 from builder_api.core.arguments import Vector
 from builder_api.core.arrays import Array, check_array, check_indices, seal_fields
 from builder_api.core.errors import ScriptError
+
+DEFAULT_SLOT = "default"
+VERTEX_ARRAYS: dict[str, tuple[int, Any]] = {
+    "positions": (3, np.float32),
+    "normals": (3, np.float32),
+    "uvs": (2, np.float32),
+    "uvs2": (2, np.float32),
+    "colors": (4, np.float32),
+    "joints": (4, np.uint16),
+    "weights": (4, np.float32),
+}
 
 
 class Submesh(Struct, frozen=True):
@@ -28,6 +41,19 @@ class Morph(Struct, frozen=True, eq=False):
 
     def __post_init__(self) -> None:
         seal_fields(self, ("vertices", "offsets", "normal_offsets"))
+
+    @staticmethod
+    def sparse(name: str, offsets: Array, normal_offsets: Array) -> "Morph":
+        """From a row for every vertex."""
+        changed = np.flatnonzero(offsets.any(axis=1) | normal_offsets.any(axis=1))
+        rows = (array[changed].astype(np.float32) for array in (offsets, normal_offsets))
+        return Morph(name, changed.astype(np.uint32), *rows)
+
+    def dense(self, vertex_count: int) -> tuple[Array, Array]:
+        """The offsets and the normal offsets, with a row for every vertex."""
+        offsets, normal_offsets = np.zeros((2, vertex_count, 3), np.float32)
+        offsets[self.vertices], normal_offsets[self.vertices] = self.offsets, self.normal_offsets
+        return offsets, normal_offsets
 
     def check(self, vertex_count: int) -> None:
         """Raise if this does not fit a mesh with so many vertices."""

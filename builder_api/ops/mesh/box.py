@@ -4,8 +4,8 @@ import numpy as np
 
 from builder_api.core.arguments import number
 from builder_api.core.arrays import sealed
-from builder_api.values.mesh import DEFAULT_SLOT, Mesh
-from builder_api.values.pieces import Submesh
+from builder_api.values.mesh import Mesh
+from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _CORNER_UVS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
 # Each face's rightward and upward direction, seen from outside. The front comes first.

@@ -12,8 +12,8 @@ from builder_api.core.arguments import number, whole
 from builder_api.core.arrays import Array, sealed, to_array
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
-from builder_api.values.mesh import DEFAULT_SLOT, Mesh
-from builder_api.values.pieces import Submesh
+from builder_api.values.mesh import Mesh
+from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _SMALL_SPHERE = 10_000  # quads
 

@@ -1,0 +1,110 @@
+"""Putting meshes end to end in one, with one skeleton and one set of morphs and materials."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, count
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import structs
+
+from builder_api.core import limits
+from builder_api.core.arrays import Array, sealed
+from builder_api.core.keys import content_key
+from builder_api.values.geometry import merge_neighbours
+from builder_api.values.material import Material
+from builder_api.values.pieces import VERTEX_ARRAYS, Morph
+from builder_api.values.skeleton import Skeleton
+
+if TYPE_CHECKING:
+    from builder_api.values.mesh import Mesh
+
+
+def joined(pieces: list[Mesh]) -> Mesh:
+    """One mesh from at least one. Vertices and triangles stay in their order."""
+    limits.TRIANGLES.check(sum(len(piece.triangles) for piece in pieces), "The combined mesh")
+    *starts, vertex_count = accumulate((len(piece.positions) for piece in pieces), initial=0)
+    limits.VERTICES.check(vertex_count, "The combined mesh")
+    pieces, materials = _share_materials(pieces)
+    pieces, skeleton = _share_skeleton(pieces)
+    triangles = np.concatenate([piece.triangles + start for piece, start in zip(pieces, starts, strict=True)])
+    return structs.replace(
+        pieces[0],
+        triangles=sealed(triangles),
+        submeshes=merge_neighbours(submesh for piece in pieces for submesh in piece.submeshes),
+        skeleton=skeleton,
+        morphs=_join_morphs(pieces, starts),
+        attachments=tuple(point for piece in pieces for point in piece.attachments),
+        materials=materials,
+        **{name: _join_arrays(pieces, name) for name in VERTEX_ARRAYS},
+    )
+
+
+def _join_arrays(pieces: Sequence[Mesh], name: str) -> Array | None:
+    arrays = [getattr(piece, name) for piece in pieces]
+    if all(array is None for array in arrays):
+        return None
+    width, dtype = VERTEX_ARRAYS[name]
+    filled = [
+        np.full((len(piece.positions), width), name == "colors", dtype) if array is None else array
+        for piece, array in zip(pieces, arrays, strict=True)
+    ]
+    return sealed(np.concatenate(filled))
+
+
+def _join_morphs(pieces: Sequence[Mesh], starts: Sequence[int]) -> tuple[Morph, ...]:
+    by_name: dict[str, list[tuple[Array, Array, Array]]] = defaultdict(list)
+    for piece, start in zip(pieces, starts, strict=True):
+        for morph in piece.morphs:
+            by_name[morph.name].append((morph.vertices + start, morph.offsets, morph.normal_offsets))
+    return tuple(Morph(name, *map(np.concatenate, zip(*rows, strict=True))) for name, rows in by_name.items())
+
+
+def _share_materials(pieces: list[Mesh]) -> tuple[list[Mesh], tuple[tuple[str, Material], ...]]:
+    """Every piece keeps its look: a slot whose own material differs from an earlier one's becomes "slot.2"."""
+    if not any(piece.materials for piece in pieces):
+        return pieces, ()
+    taken = {slot for piece in pieces for slot in piece.slots}
+    names: dict[tuple[str, Material | None], str] = {}
+    seen: set[str] = set()
+    renamed = []
+    for piece in pieces:
+        own = dict(piece.materials)
+        for slot in piece.slots:
+            if (slot, own.get(slot)) not in names:
+                name = next(f"{slot}.{n}" for n in count(2) if f"{slot}.{n}" not in taken) if slot in seen else slot
+                names[slot, own.get(slot)] = name
+                seen.add(slot)
+                taken.add(name)
+        submeshes = tuple(structs.replace(s, slot=names[s.slot, own.get(s.slot)]) for s in piece.submeshes)
+        renamed.append(structs.replace(piece, submeshes=submeshes))
+    return renamed, tuple((name, material) for (_, material), name in names.items() if material)
+
+
+def _share_skeleton(pieces: list[Mesh]) -> tuple[list[Mesh], Skeleton | None]:
+    """Joints with the same name, parent and place become one."""
+    numbers: dict[str, int] = {}
+    joints: list[tuple[str, int, Array, Array, Array]] = []
+    renumbered: dict[Skeleton, list[int]] = {}
+    for rig in dict.fromkeys(piece.skeleton for piece in pieces if piece.skeleton):
+        new = renumbered[rig] = []
+        for i, (name, parent) in enumerate(zip(rig.names, rig.parents, strict=True)):
+            joint = (name, new[parent] if parent >= 0 else -1, rig.frames[i], rig.rest[i], rig.inverse_bind[i])
+            new.append(numbers.setdefault(content_key(joint), len(joints)))
+            if new[-1] == len(joints):
+                joints.append(joint)
+    if not joints:
+        return pieces, None
+    limits.JOINTS.check(len(joints), "The combined skeleton")
+
+    def rebind(piece: Mesh) -> Mesh:
+        if piece.skeleton is None:
+            return piece
+        new = renumbered[piece.skeleton]
+        points = tuple(p if p.joint < 0 else structs.replace(p, joint=new[p.joint]) for p in piece.attachments)
+        return structs.replace(piece, joints=sealed(np.array(new, np.uint16)[piece.joints]), attachments=points)
+
+    names, parents, *matrices = zip(*joints, strict=True)
+    return [rebind(piece) for piece in pieces], Skeleton(names, parents, *map(np.stack, matrices))
