@@ -9,7 +9,7 @@ from builder_api.core.arrays import Array
 from builder_api.core.keys import content_key
 from builder_api.core.transforms import translation
 from builder_api.playback.particles import particles_at
-from builder_api.playback.pose import joint_matrices
+from builder_api.playback.pose import joint_matrices, morph_weights
 from builder_api.playback.runs import Run, Runs, Score, clip_of, emitters_of
 from builder_api.values.clip import Clip
 from builder_api.values.mesh import Mesh
@@ -27,6 +27,8 @@ class Frame(NamedTuple):
     particles: tuple[Particles, ...] = ()
     moving: bool = False
     """Whether a later frame will differ, with no further signal."""
+    morphs: tuple[tuple[str, float], ...] = ()
+    """The weights of the mesh's morphs that are not at 0."""
 
 
 def frame_at(mesh: Mesh, score: Score, runs: Runs, time: float, seed: int = 0) -> Frame:
@@ -51,7 +53,9 @@ def frame_at(mesh: Mesh, score: Score, runs: Runs, time: float, seed: int = 0) -
                 rows = particles_at(emitter, own_seed, elapsed, streaming, place, room)
                 room -= len(rows)
                 particles.append(Particles(rows, emitter.additive))
-    return Frame(skin if clips else None, tuple(particles), moving)
+    weights = morph_weights(playing[:2] for playing in clips)
+    morphs = tuple((morph.name, weights[morph.name]) for morph in mesh.morphs if weights.get(morph.name))
+    return Frame(skin if clips else None, tuple(particles), moving, morphs)
 
 
 def _clip_time(score: Score, run: Run, time: float) -> tuple[Clip, float, bool] | None:

@@ -12,7 +12,7 @@ from builder_api.render.gl import GraphicsError, address, create, delete, gl, in
 class VertexArray:
     def __init__(self) -> None:
         self._handle = create("VertexArrays")
-        self._buffers: dict[int | None, int] = {}
+        self._buffers: dict[int | str, int] = {}
 
     def bind(self) -> None:
         gl.glBindVertexArray(self._handle)
@@ -28,18 +28,20 @@ class VertexArray:
         gl.glVertexAttribDivisor(location, int(per_instance))
         gl.glEnableVertexAttribArray(location)
 
-    def set_triangles(self, triangles: Array) -> None:
+    def set_triangles(self, triangles: Array, listing: str = "all") -> None:
+        """The same vertices can have several listings of triangles."""
         self.bind()
-        self._fill(gl.GL_ELEMENT_ARRAY_BUFFER, None, triangles)
+        self._fill(gl.GL_ELEMENT_ARRAY_BUFFER, listing, triangles)
 
-    def draw_triangles(self, firsts: ArrayLike, counts: ArrayLike) -> None:
+    def draw_triangles(self, firsts: ArrayLike, counts: ArrayLike, listing: str = "all") -> None:
         """Several runs of triangles, in the order given."""
         offsets, corners = np.array(firsts, np.uintp) * 12, np.array(counts, np.int32) * 3
         pointers = ctypes.cast(address(offsets), ctypes.POINTER(ctypes.c_void_p))
         self.bind()
+        gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._buffers[listing])
         gl.glMultiDrawElements(gl.GL_TRIANGLES, address(corners), gl.GL_UNSIGNED_INT, pointers, len(corners))
 
-    def _fill(self, target: int, role: int | None, data: Array) -> None:
+    def _fill(self, target: int, role: int | str, data: Array) -> None:
         if role not in self._buffers:
             self._buffers[role] = create("Buffers")
         data = np.ascontiguousarray(data)
@@ -52,8 +54,7 @@ class GpuTexture:
         self._handle = create("Textures")
 
     def bind(self, unit: int) -> None:
-        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
-        gl.glBindTexture(gl.GL_TEXTURE_2D, self._handle)
+        _bind_texture(self._handle, unit)
 
     def fill(self, pixels: Array, storage: int, shrink: int, wrap: int) -> None:
         """`pixels` is (height, width, 1 or 4) of uint8 or float32. `shrink` is the minifying filter."""
@@ -64,18 +65,36 @@ class GpuTexture:
         self.bind(0)
         gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
         gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, storage, width, height, 0, layout, kind, address(pixels))
-        for name, value in (
-            (gl.GL_TEXTURE_MIN_FILTER, shrink),
-            (gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST if shrink == gl.GL_NEAREST else gl.GL_LINEAR),
-            (gl.GL_TEXTURE_WRAP_S, wrap),
-            (gl.GL_TEXTURE_WRAP_T, wrap),
-        ):
-            gl.glTexParameteri(gl.GL_TEXTURE_2D, name, value)
+        _set_sampling(shrink, wrap)
         if shrink == gl.GL_LINEAR_MIPMAP_LINEAR:
             gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
 
     def delete(self) -> None:
         delete("Textures", self._handle)
+
+
+class DepthTarget:
+    """A square depth buffer that shaders can compare with. Beyond its edge, nothing is in the way."""
+
+    def __init__(self, side: int) -> None:
+        self._side, self._framebuffer, self._depths = side, create("Framebuffers"), create("Textures")
+        self.bind_texture(0)
+        depth, furthest = gl.GL_DEPTH_COMPONENT, np.ones(4, np.float32)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT16, side, side, 0, depth, gl.GL_FLOAT, None)
+        _set_sampling(gl.GL_LINEAR, gl.GL_CLAMP_TO_BORDER)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
+        gl.glTexParameterfv(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_BORDER_COLOR, address(furthest))
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_TEXTURE_2D, self._depths, 0)
+        gl.glDrawBuffer(gl.GL_NONE)
+        gl.glReadBuffer(gl.GL_NONE)
+
+    def bind(self) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        gl.glViewport(0, 0, self._side, self._side)
+
+    def bind_texture(self, unit: int) -> None:
+        _bind_texture(self._depths, unit)
 
 
 class Target:
@@ -117,3 +136,18 @@ class Target:
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.handle)
         gl.glReadPixels(0, 0, width, height, *layout, address(pixels))
         return pixels
+
+
+def _bind_texture(handle: int, unit: int) -> None:
+    gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
+    gl.glBindTexture(gl.GL_TEXTURE_2D, handle)
+
+
+def _set_sampling(shrink: int, wrap: int) -> None:
+    for name, value in (
+        (gl.GL_TEXTURE_MIN_FILTER, shrink),
+        (gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST if shrink == gl.GL_NEAREST else gl.GL_LINEAR),
+        (gl.GL_TEXTURE_WRAP_S, wrap),
+        (gl.GL_TEXTURE_WRAP_T, wrap),
+    ):
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, name, value)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -37,7 +38,7 @@ class Camera:
     distance: float = 4.0
     orthographic: bool = False
 
-    @property
+    @cached_property
     def axes(self) -> Array:
         """Rows: rightwards, upwards, and towards the viewer."""
         return rotation(-self.pitch, self.yaw, 0).T
@@ -46,6 +47,13 @@ class Camera:
     def half_height(self) -> float:
         """Half of what the screen shows from bottom to top, in metres at the target."""
         return self.distance * _HALF_VIEW
+
+    @property
+    def eye(self) -> Array:
+        """In homogeneous coordinates: without perspective, it is infinitely far away."""
+        if self.orthographic:
+            return np.append(self.axes[2], 0)
+        return np.append(self.target + self.axes[2] * self.distance, 1)
 
     def with_view(self, name: str) -> "Camera":
         return replace(self, yaw=VIEWS[name][0], pitch=VIEWS[name][1], orthographic=name != "perspective")

@@ -1,20 +1,45 @@
-"""What a picture must hold."""
+"""Where a mesh's vertices are in a frame, and what a picture must hold."""
 
 import numpy as np
 
 from builder_api.core.arrays import Array
 from builder_api.playback.frame import Frame
-from builder_api.values.mesh import Mesh
+from builder_api.render.camera import Camera, corners_of
+from builder_api.render.figure import figure_beside
+from builder_api.render.look import Look
+from builder_api.values.mesh import Bounds, Mesh
 
 
-def points_to_frame(mesh: Mesh, frame: Frame) -> Array:
-    """The vertices both at rest and as posed, so that a raised lid is not cut off."""
-    if frame.skin is None or mesh.joints is None or mesh.weights is None:
-        return mesh.positions
-    changes = (frame.skin - np.eye(4))[:, :3].astype(np.float32)
-    posed = mesh.positions.copy()
-    for joints, weights in zip(mesh.joints.T, mesh.weights.T, strict=True):
+def floor_under(box: Bounds) -> float:
+    """At height 0, unless the object reaches below."""
+    return min(0.0, box[0][1])
+
+
+def morphed(mesh: Mesh, frame: Frame) -> Mesh:
+    return mesh.morphed(dict(frame.morphs)) if frame.morphs else mesh
+
+
+def skinned_points(mesh: Mesh, skin: Array | None, step: int = 1) -> Array:
+    """Every `step`th vertex, where the joints have put it."""
+    points = mesh.positions[::step]
+    if skin is None or mesh.joints is None or mesh.weights is None:
+        return points
+    changes = (skin - np.eye(4))[:, :3].astype(np.float32)
+    posed = points.copy()
+    for joints, weights in zip(mesh.joints[::step].T, mesh.weights[::step].T, strict=True):
         if weights.any():
-            moves = np.einsum("nij,nj->ni", changes[joints, :, :3], mesh.positions) + changes[joints, :, 3]
+            moves = np.einsum("nij,nj->ni", changes[joints, :, :3], points) + changes[joints, :, 3]
             posed += weights[:, None] * moves
-    return np.concatenate([mesh.positions, posed])
+    return posed
+
+
+def points_to_frame(mesh: Mesh, frame: Frame, camera: Camera, look: Look) -> Array:
+    """The vertices both at rest and as posed, so that a raised lid is not cut off; and what the look adds."""
+    points = [mesh.positions]
+    if frame.skin is not None or frame.morphs:
+        points.append(skinned_points(morphed(mesh, frame), frame.skin))
+    if look.bounds:
+        points.append(corners_of(mesh.bounds))
+    if look.figure:
+        points.append(figure_beside(mesh.bounds, floor_under(mesh.bounds), camera).positions)
+    return np.concatenate(points) if len(points) > 1 else mesh.positions

@@ -2,6 +2,8 @@
 
 import ctypes
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from builder_api.core.arrays import Array
@@ -50,6 +52,26 @@ def integer(name: int) -> int:
 
 def switch(capability: int, on: bool) -> None:
     (gl.glEnable if on else gl.glDisable)(capability)
+
+
+@contextmanager
+def enabled(*capabilities: int) -> Iterator[None]:
+    """On while it lasts, and off afterwards."""
+    for capability in capabilities:
+        gl.glEnable(capability)
+    try:
+        yield
+    finally:
+        for capability in capabilities:
+            gl.glDisable(capability)
+
+
+def set_depth(test: int | None, *, write: bool = False, blend: bool = False) -> None:
+    """`test` is a comparison such as GL_LESS, or None to draw regardless."""
+    switch(gl.GL_DEPTH_TEST, test is not None)
+    gl.glDepthFunc(test or gl.GL_LESS)
+    gl.glDepthMask(write)
+    switch(gl.GL_BLEND, blend)
 
 
 def driver_name() -> str:

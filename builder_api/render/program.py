@@ -1,6 +1,7 @@
 """Shader programs, compiled when first used."""
 
 import ctypes
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,18 +12,27 @@ from builder_api.render.gl import GraphicsError, address, gl
 _SHADERS = Path(__file__).with_name("shaders")
 
 
+class CompileError(GraphicsError):
+    """The driver refused a shader."""
+
+
+def _source(file: str) -> str:
+    text = (_SHADERS / file).read_text(encoding="utf-8")
+    return re.sub(r'^#include "(.+)"$', lambda match: _source(match[1]), text, flags=re.MULTILINE)
+
+
 class Program:
     """One file of `shaders/`, which holds both stages, with some of its features turned on."""
 
-    def __init__(self, name: str, features: tuple[str, ...]) -> None:
-        source = (_SHADERS / f"{name}.glsl").read_text(encoding="utf-8")
+    def __init__(self, name: str, constants: str, features: tuple[str, ...]) -> None:
+        source = _source(f"{name}.glsl")
         self.handle = gl.glCreateProgram()
         self._locations: dict[str, int] = {}
         log = ctypes.create_string_buffer(4096)
         problems = b""
         for stage, kind in (("VERTEX", gl.GL_VERTEX_SHADER), ("FRAGMENT", gl.GL_FRAGMENT_SHADER)):
             defines = "".join(f"#define {feature}\n" for feature in (stage, *features))
-            text = ctypes.create_string_buffer(f"#version 330 core\n{defines}#line 1\n{source}".encode())
+            text = ctypes.create_string_buffer(f"#version 330 core\n{defines}{constants}#line 1\n{source}".encode())
             shader = gl.glCreateShader(kind)
             gl.glShaderSource(shader, 1, ctypes.pointer(ctypes.cast(text, ctypes.POINTER(ctypes.c_char))), None)
             gl.glCompileShader(shader)
@@ -36,13 +46,16 @@ class Program:
         if not linked.value:
             gl.glGetProgramInfoLog(self.handle, len(log), None, log)
             details = (problems + log.value).decode(errors="replace")
-            raise GraphicsError(f"The graphics driver could not compile {name}.glsl. Try updating it.\n{details}")
+            gl.glDeleteProgram(self.handle)
+            raise CompileError(f"The graphics driver could not compile {name}.glsl. Try updating it.\n{details}")
 
     def set(self, **uniforms: ArrayLike) -> None:
-        """An int is a texture unit. Anything else is a float, a vector or a 4x4 matrix."""
+        """An int is an int or a texture unit. Anything else is a float, a vector or a 4x4 matrix."""
         for name, value in uniforms.items():
             if name not in self._locations:
                 self._locations[name] = gl.glGetUniformLocation(self.handle, name.encode())
+            if self._locations[name] < 0:  # this variant has no use for it
+                continue
             if type(value) is int:
                 gl.glUniform1i(self._locations[name], value)
                 continue
@@ -57,9 +70,9 @@ class Programs:
     def __init__(self) -> None:
         self._compiled: dict[tuple[str, ...], Program] = {}
 
-    def use(self, name: str, **features: bool) -> Program:
-        on = tuple(feature.upper() for feature, wanted in features.items() if wanted)
-        if (name, *on) not in self._compiled:
-            self._compiled[name, *on] = Program(name, on)
-        gl.glUseProgram(self._compiled[name, *on].handle)
-        return self._compiled[name, *on]
+    def use(self, name: str, constants: str = "", /, **features: bool) -> Program:
+        on = tuple(sorted(feature.upper() for feature, wanted in features.items() if wanted))
+        if (name, constants, *on) not in self._compiled:
+            self._compiled[name, constants, *on] = Program(name, constants, on)
+        gl.glUseProgram(self._compiled[name, constants, *on].handle)
+        return self._compiled[name, constants, *on]

@@ -1,67 +1,77 @@
 """Draws one object. It needs a current OpenGL 3.3 core context, and knows nothing of where that came from."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
-from builder_api.core.color import Rgba
 from builder_api.playback.frame import Frame, Particles
+from builder_api.render import figure
 from builder_api.render.buffers import Target, VertexArray
 from builder_api.render.camera import Camera, corners_of
-from builder_api.render.gl import gl, is_software, switch
+from builder_api.render.framing import floor_under
+from builder_api.render.gl import enabled, gl, is_software, set_depth
 from builder_api.render.grid import Grid, grid_reach
-from builder_api.render.program import Programs
-from builder_api.render.shadow import Shadow
-from builder_api.render.surfaces import Surfaces
+from builder_api.render.lighting import LIGHTINGS
+from builder_api.render.look import Look
+from builder_api.render.program import CompileError, Programs
+from builder_api.render.subject import Subject
+from builder_api.render.surfaces import Scene
 from builder_api.values.material import Material
-from builder_api.values.mesh import Mesh
+from builder_api.values.mesh import Bounds, Mesh
+from builder_api.values.slots import OTHER_SLOTS
 from builder_api.values.texture import Texture
 
+__all__ = ["FALLBACK_NOTE", "Look", "Renderer"]
 
-class Look(NamedTuple):
-    background: Rgba = (0.0, 0.0, 0.0, 0.0)
-    ground: bool = False
-    """The grid and the shadow."""
-    unlit: bool = False
+FALLBACK_NOTE = "This driver cannot compile the full technique, so normal, specular and shadow maps are left out."
+
+_WIRE = (0.02, 0.2, 0.27, 0.72)  # premultiplied; it shows on white and on black
 
 
 class Renderer:
     def __init__(self) -> None:
         self.is_software = is_software()
-        self.shadow_is_stale = False
+        self.fallback_cause: str | None = None
+        """What the driver said, once the full technique has failed to compile and the basic one has taken over."""
         self._programs = Programs()
-        self._surfaces = Surfaces(self._programs)
-        self._grid, self._shadow = Grid(self._programs), Shadow(self._programs)
+        self._object = Subject(self._programs, 768 if self.is_software else 2048)
+        self._figure = Subject(self._programs, 512)
+        self._grid = Grid(self._programs)
         self._particles = VertexArray()
         self._smooth, self._resolved = Target(samples=4 if self.is_software else 8), Target()
-        self.bounds = self._surfaces.mesh.bounds
         self._frame = Frame()
 
     @property
+    def bounds(self) -> Bounds:
+        return self._object.surfaces.shape.bounds
+
+    @property
     def floor(self) -> float:
-        """At height 0, unless the object reaches below."""
-        return min(0.0, self.bounds[0][1])
+        return floor_under(self.bounds)
 
     def show(self, mesh: Mesh, materials: Mapping[str, Material], frame: Frame) -> None:
         """Set what to draw. Only what has changed is uploaded."""
-        is_new = mesh is not self._surfaces.mesh
-        if is_new:
-            self._surfaces.set_mesh(mesh)
-            self.bounds = mesh.bounds
-        self._surfaces.set_materials(materials)
-        if is_new or not np.array_equal(frame.skin, self._frame.skin):  # type: ignore[arg-type]
-            self._surfaces.set_pose(frame.skin)
-            self.shadow_is_stale = True
+        self._object.surfaces.set(mesh, materials, frame)
         self._frame = frame
 
-    def update_shadow(self) -> None:
-        """Until this is called, the last shadow is drawn."""
-        if self.shadow_is_stale:
-            self._shadow.update(self._surfaces, self.bounds, self.floor)
-            self.shadow_is_stale = False
+    def update_shadows(self, camera: Camera, look: Look, *, most_steps: int | None = None, cast: bool = True) -> bool:
+        """`draw` leaves this to its caller, who may want a quick frame first. Returns whether there was any work.
+
+        Without `cast`, only the cheap shadow under the object is seen to.
+        """
+        steps: list[Callable[[], None]] = []
+
+        def update(look: Look) -> None:
+            subjects = self._subjects(camera, look)
+            steps[:] = (step for each in subjects for step in each.shadow_work(camera, look, self.floor, cast=cast))
+            for step in steps[:most_steps]:
+                step()
+
+        self._in_a_technique_that_compiles(update, look)
+        return bool(steps)
 
     def draw(self, framebuffer: int, size: tuple[int, int], camera: Camera, look: Look, *, smooth: bool) -> None:
         """Into a frame buffer that has a depth buffer. `smooth` antialiases."""
@@ -71,10 +81,11 @@ class Renderer:
         else:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
             gl.glViewport(0, 0, *size)
-            self._draw(size, camera, look)
+            self._in_a_technique_that_compiles(partial(self._draw, size, camera, False), look)
 
     def picture(self, size: tuple[int, int], camera: Camera, look: Look) -> Texture:
-        """An antialiased picture, with straight alpha."""
+        """A finished picture, antialiased and with straight alpha."""
+        self.update_shadows(camera, look)
         self._draw_smooth(size, camera, look)
         pixels = self._resolved.read()[::-1].copy()
         partly = (pixels[..., 3] > 0) & (pixels[..., 3] < 255)
@@ -83,37 +94,73 @@ class Renderer:
         pixels[partly] = edge
         return Texture(pixels)
 
+    def _in_a_technique_that_compiles(self, work: Callable[[Look], None], look: Look) -> None:
+        if not (look.basic or self.fallback_cause):
+            try:
+                work(look)
+            except CompileError as error:
+                work(look._replace(basic=True))
+                self.fallback_cause = str(error)
+        else:
+            work(look._replace(basic=True))
+
+    def _subjects(self, camera: Camera, look: Look) -> list[Subject]:
+        """Those to draw, ready for drawing."""
+        self._object.surfaces.prepare(look)
+        if not look.figure:
+            return [self._object]
+        standing = figure.figure_beside(self.bounds, self.floor, camera)
+        self._figure.surfaces.set(standing, {OTHER_SLOTS: figure.MATERIAL}, Frame())
+        self._figure.surfaces.prepare(Look(basic=look.basic))
+        return [self._figure, self._object]
+
     def _draw_smooth(self, size: tuple[int, int], camera: Camera, look: Look) -> None:
         self._resolved.bind(size)
         self._smooth.bind(size)
-        self._draw(size, camera, look)
+        self._in_a_technique_that_compiles(partial(self._draw, size, camera, True), look)
         # Not straight to the window: a driver may resolve samples only into the very same format.
         self._smooth.copy_to(self._resolved.handle)
 
-    def _draw(self, size: tuple[int, int], camera: Camera, look: Look) -> None:
-        width, height = size
-        view, projection = camera.view_matrix(), camera.projection(width / height, self._reach(camera))
-        view_projection = projection @ view
+    def _draw(self, size: tuple[int, int], camera: Camera, antialiased: bool, look: Look) -> None:
+        (width, height), subjects = size, self._subjects(camera, look)
+        view, projection = camera.view_matrix(), camera.projection(width / height, self._reach(camera, subjects))
         slope = 0 if camera.orthographic else 2 / (projection[1, 1] * height)
         rays = (-slope, -slope, slope * width / 2, slope * height / 2)
-        uniforms: dict[str, ArrayLike] = {"view_projection": view_projection, "up": view[:3, 1], "rays": rays}
+        lighting = LIGHTINGS[look.lighting]
+        key = camera.axes @ lighting.key_in_world(camera)
+        uniforms: dict[str, ArrayLike] = {"view": view, "rays": rays, "up": view[:3, 1], "key": key}
+        scene = Scene(camera, projection @ view, lighting.constants, uniforms, antialiased)
 
         gl.glDepthMask(True)
         gl.glClearColor(*look.background)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
         gl.glBlendFunc(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
         if look.ground:  # first and without depth, so that it is always behind the object, even seen from below
-            self._set_state(depth=False, blend=True)
-            self._grid.draw(camera, self.floor, view_projection)
-            if camera.pitch > 0:
-                self._shadow.draw(self.floor, view_projection)
-        self._set_state(depth=True, blend=False)
-        self._surfaces.draw(see_through=False, unlit=look.unlit, view=view, **uniforms)
-        self._set_state(depth=True, blend=True)
-        gl.glDepthMask(False)
-        self._surfaces.draw(see_through=True, unlit=look.unlit, view=view, **uniforms)
+            set_depth(None, blend=True)
+            gl.glDisable(gl.GL_CULL_FACE)
+            self._grid.draw(camera, self.floor, scene.view_projection)
+            for subject in subjects if camera.pitch > 0 else ():
+                subject.draw_on_floor(scene, look, self.floor)
+        for subject in subjects:  # the object comes last, and it alone can be see-through
+            shadowed = subject.shadowed(scene, look)
+            subject.surfaces.draw_opaque(shadowed)
+            subject.surfaces.draw_blended(shadowed)
+        set_depth(gl.GL_LEQUAL, blend=True)
+        if look.wireframe:
+            self._draw_wireframe(scene.view_projection)
+        if look.bounds:
+            self._grid.draw_box(self.bounds, scene.view_projection)
         for particles in self._frame.particles:
             self._draw_particles(particles, view, projection)
+
+    def _draw_wireframe(self, view_projection: Array) -> None:
+        gl.glPolygonOffset(-1.0, -2.0)
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
+        try:
+            with enabled(gl.GL_POLYGON_OFFSET_LINE):
+                self._object.surfaces.draw_solid(view_projection, _WIRE)
+        finally:
+            gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
 
     def _draw_particles(self, particles: Particles, view: Array, projection: Array) -> None:
         rows = particles.rows if particles.additive else particles.rows[np.argsort(particles.rows[:, :3] @ view[2, :3])]
@@ -125,13 +172,8 @@ class Renderer:
         gl.glDisable(gl.GL_CULL_FACE)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(rows))
 
-    def _reach(self, camera: Camera) -> float:
+    def _reach(self, camera: Camera, subjects: list[Subject]) -> float:
         """How far from the camera's target there may be something to draw. A pose may leave the bounds."""
-        furthest = float(np.linalg.norm(corners_of(self.bounds) - camera.target, axis=1).max())
+        corners = np.concatenate([corners_of(subject.surfaces.shape.bounds) for subject in subjects])
+        furthest = float(np.linalg.norm(corners - camera.target, axis=1).max())
         return 8 * furthest + grid_reach(camera) + abs(camera.target[1] - self.floor)
-
-    @staticmethod
-    def _set_state(*, depth: bool, blend: bool) -> None:
-        switch(gl.GL_DEPTH_TEST, depth)
-        switch(gl.GL_BLEND, blend)
-        gl.glDisable(gl.GL_CULL_FACE)

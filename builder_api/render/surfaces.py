@@ -1,6 +1,5 @@
-"""A mesh and its materials on the GPU."""
+"""Draws a mesh in its materials."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,123 +7,164 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
-from builder_api.core.color import to_linear
-from builder_api.core.keys import content_key
-from builder_api.render.buffers import GpuTexture, VertexArray
-from builder_api.render.gl import gl, integer, switch
-from builder_api.render.program import Programs
-from builder_api.script.parts import OTHER_SLOTS
+from builder_api.core.color import Rgba
+from builder_api.playback.frame import Frame
+from builder_api.render.camera import Camera
+from builder_api.render.coats import MAP_UNITS, Coat, Paintwork, paintwork
+from builder_api.render.gl import enabled, gl, set_depth, switch
+from builder_api.render.look import Look
+from builder_api.render.maps import Maps
+from builder_api.render.program import Program, Programs
+from builder_api.render.shape import SKIN_UNIT, Patch, Shape
+from builder_api.render.sorting import far_to_near
 from builder_api.values.material import Material
-from builder_api.values.mesh import EMPTY_MESH, Mesh
-from builder_api.values.texture import Texture
+from builder_api.values.mesh import Mesh
+from builder_api.values.slots import materials_for
 
-_ATTRIBUTES = ("positions", "normals", "uvs", "colors", "joints", "weights")  # in the shader's order
-_SMALLEST_CHUNK, _MOST_CHUNKS = 512, 128
-
-
-class _Map(NamedTuple):
-    texture: GpuTexture
-    has_alpha: bool
-    key: str
-
-    @staticmethod
-    def of(texture: Texture, key: str) -> "_Map":
-        step = -(-max(texture.width, texture.height) // integer(gl.GL_MAX_TEXTURE_SIZE))
-        uploaded = GpuTexture()
-        uploaded.fill(texture.rgba8[::step, ::step], gl.GL_SRGB8_ALPHA8, gl.GL_LINEAR_MIPMAP_LINEAR, gl.GL_REPEAT)
-        return _Map(uploaded, texture.has_alpha, key)
+_SOLID = 0.998
+_CASTS_SHADOW = 0.5
 
 
-class _Chunks(NamedTuple):
-    """One slot's triangles in runs that can be drawn in any order. Neighbours in a mesh tend to lie close together."""
+class Scene(NamedTuple):
+    """What all the passes of a frame share."""
 
-    firsts: Array
-    counts: Array
-    middles: Array
-
-    @staticmethod
-    def of(positions: Array, triangles: Array, first: int, count: int) -> "_Chunks":
-        size = max(_SMALLEST_CHUNK, -(-count // _MOST_CHUNKS))
-        firsts = np.arange(first, first + count, size)
-        counts = np.minimum(size, first + count - firsts)
-        samples = firsts[:, None] + counts[:, None] * np.arange(8) // 8
-        return _Chunks(firsts, counts, positions[triangles[samples, 0]].mean(axis=1))
+    camera: Camera
+    view_projection: Array
+    lights: str
+    uniforms: Mapping[str, ArrayLike]
+    antialiased: bool
+    shadowed: bool = False
 
 
 class Surfaces:
     def __init__(self, programs: Programs) -> None:
-        self.mesh = EMPTY_MESH
-        self._programs = programs
-        self._vertices = VertexArray()
-        self._skin = GpuTexture()
-        self._chunks: dict[str, _Chunks] = {}
+        self.shape = Shape()
+        self._programs, self._maps = programs, Maps()
         self._materials: dict[str, Material] = {}
-        self._maps: dict[Texture, _Map] = {}
+        self._paint: dict[str, Paintwork] = {}
+        self._painted_for: object = None
         self._vertex_alpha = False
+        self._holes = 0  # counts the changes of materials that light may pass through
+        self._told: dict[Program, Scene] = {}
 
-    def set_mesh(self, mesh: Mesh) -> None:
-        """Each slot's triangles are put together, to be drawn in one call."""
-        self.mesh = mesh
-        for location, name in enumerate(_ATTRIBUTES):
-            self._vertices.set_attribute(location, getattr(mesh, name))
-        by_slot, first = defaultdict(list), 0
-        for submesh in mesh.submeshes:
-            by_slot[submesh.slot].append(mesh.triangles[first : first + submesh.count])
-            first += submesh.count
-        runs = [run for runs in by_slot.values() for run in runs]
-        triangles = np.concatenate(runs) if len(by_slot) > 1 else mesh.triangles
-        self._vertices.set_triangles(triangles)
-        self._chunks, first = {}, 0
-        for slot, runs in by_slot.items():
-            if count := sum(map(len, runs)):
-                self._chunks[slot] = _Chunks.of(mesh.positions, triangles, first, count)
-                first += count
-        self._vertex_alpha = mesh.colors is not None and bool((mesh.colors[:, 3] < 1).any())
+    @property
+    def is_lit(self) -> bool:
+        return any(coat.is_lit for paint in self._paint.values() for coat in paint.coats)
 
-    def set_materials(self, materials: Mapping[str, Material]) -> None:
-        """Call this after `set_mesh` too."""
-        own, rest = dict(self.mesh.materials), materials.get(OTHER_SLOTS)
-        self._materials = {slot: materials.get(slot) or rest or own.get(slot) or Material() for slot in self._chunks}
-        needed = {m.color for m in self._materials.values() if isinstance(m.color, Texture)}
-        # A rebuilt part holds new objects, but often the same pixels, and hashing is far quicker than uploading.
-        uploaded, before = {known.key: known for known in self._maps.values()}, self._maps
-        self._maps = {}
-        for texture in needed:
-            key = before[texture].key if texture in before else content_key(texture)
-            self._maps[texture] = uploaded[key] = uploaded.get(key) or _Map.of(texture, key)
-        for key in uploaded.keys() - {known.key for known in self._maps.values()}:
-            uploaded[key].texture.delete()
+    @property
+    def silhouette(self) -> object:
+        """Changes when the shadows may have."""
+        return self.shape.version, self._holes
 
-    def set_pose(self, skin: Array | None) -> None:
-        if self.mesh.skeleton:
-            changes = np.zeros((len(self.mesh.skeleton.names), 4, 4)) if skin is None else skin - np.eye(4)
-            self._skin.fill(changes[:, :3].astype(np.float32), gl.GL_RGBA32F, gl.GL_NEAREST, gl.GL_CLAMP_TO_EDGE)
+    def set(self, mesh: Mesh, materials: Mapping[str, Material], frame: Frame) -> None:
+        if mesh is not self.shape.mesh:
+            self._vertex_alpha = mesh.colors is not None and bool((mesh.colors[:, 3] < 1).any())
+        self.shape.set(mesh, frame)
+        self._materials = materials_for(mesh, materials)
 
-    def draw(self, *, see_through: bool, unlit: bool, view: Array, **camera: ArrayLike) -> None:
-        """Either the opaque slots or the others."""
-        for slot, material in self._materials.items():
-            mapped = self._maps[material.color] if isinstance(material.color, Texture) else None
-            factor = material.color_factor
-            if see_through != (factor[3] < 1 or self._vertex_alpha or bool(mapped and mapped.has_alpha)):
-                continue
-            program = self._programs.use(
-                "surface", skinned=bool(self.mesh.skeleton), textured=bool(mapped), colored=self.mesh.colors is not None
-            )
-            finish = (material.roughness, material.metal, unlit or material.unlit, see_through)
-            program.set(base_color=factor, emissive=to_linear(material.emissive)[:3], finish=finish, **camera)
-            program.set(view=view, color_map=0, skin=1)
-            if mapped:
-                mapped.texture.bind(0)
-            self._skin.bind(1)
-            switch(gl.GL_CULL_FACE, not material.double_sided)
-            # Near ones first, so that what they hide is never shaded. What is see-through needs the far ones first.
-            chunks = self._chunks[slot]
-            order = np.argsort(chunks.middles @ view[2, :3] * (1 if see_through else -1), kind="stable")
-            self._vertices.draw_triangles(chunks.firsts[order], chunks.counts[order])
+    def prepare(self, look: Look) -> None:
+        """Upload what has changed, and what this look needs. Call it before drawing."""
+        traits = {"vertex_alpha": self._vertex_alpha, "has_second_uvs": self.shape.mesh.uvs2 is not None}
+        if (wanted := (self._materials, traits, look.show, look.unlit, look.basic)) != self._painted_for:
+            before, self._painted_for = self._paint, wanted
+            self._paint = {slot: paintwork(material, look, **traits) for slot, material in self._materials.items()}
+            self._maps.keep_only(m for paint in self._paint.values() for c in paint.coats for m in c.maps.values())
+            self._holes += any(paint.base.mode != "opaque" for paint in (*before.values(), *self._paint.values()))
+        self.shape.upload(with_tangents=any(c.needs_tangents for paint in self._paint.values() for c in paint.coats))
 
-    def draw_depth(self, view_projection: Array) -> None:
-        program = self._programs.use("surface", skinned=bool(self.mesh.skeleton), depth_only=True)
-        program.set(view_projection=view_projection, skin=1)
-        self._skin.bind(1)
+    def draw_opaque(self, scene: Scene) -> None:
+        for paint, patch in self._slots(blended=False):
+            # Near ones first, so that what they hide is never shaded.
+            order = np.argsort(patch.middles @ -scene.camera.axes[2], kind="stable")
+            runs = patch.firsts[order], patch.counts[order]
+            switch(gl.GL_CULL_FACE, not paint.double_sided)
+            set_depth(gl.GL_LESS, write=True)
+            if paint.base.mode == "opaque":
+                self._use(paint.base, scene)
+                self.shape.vertices.draw_triangles(*runs)
+            else:
+                soft_edges = (gl.GL_SAMPLE_ALPHA_TO_COVERAGE, gl.GL_SAMPLE_ALPHA_TO_ONE) if scene.antialiased else ()
+                with enabled(*soft_edges):
+                    for coat in paint.coats:  # a layer fills the holes beneath it
+                        cut = coat._replace(mode="cutout", cutoff=max(coat.cutoff, paint.base.cutoff))
+                        self._use(cut, scene, discards=True, soft=scene.antialiased)
+                        self.shape.vertices.draw_triangles(*runs)
+            set_depth(gl.GL_EQUAL, blend=True)
+            for layer in paint.layers:
+                self._use(layer, scene, discards=True)
+                self.shape.vertices.draw_triangles(*runs)
+
+    def draw_blended(self, scene: Scene) -> None:
+        if not (slots := self._slots(blended=True)):
+            return
+        # Their fully opaque pixels go into the depth buffer, which orders even cards that cross.
+        set_depth(gl.GL_LESS, write=True, blend=True)
+        for paint, patch in slots:
+            switch(gl.GL_CULL_FACE, not paint.double_sided)
+            self._draw_above(_SOLID, paint, patch, scene.view_projection)
+        groups, two_sided = [patch.triangles for _, patch in slots], [paint.double_sided for paint, _ in slots]
+        order = far_to_near(self.shape.points(), groups, two_sided, scene.camera)
+        self.shape.vertices.set_triangles(order.triangles, "sorted")
+        set_depth(gl.GL_LEQUAL, blend=True)
         gl.glDisable(gl.GL_CULL_FACE)
-        self._vertices.draw_triangles([0], [len(self.mesh.triangles)])
+        in_use = None
+        for group, first, count in order.runs:
+            paint = slots[group][0]
+            for coat in paint.coats:
+                if coat is not in_use:
+                    self._use(in_use := coat, scene, discards=coat is not paint.base)
+                self.shape.vertices.draw_triangles([first], [count], "sorted")
+
+    def draw_solid(self, view_projection: Array, ink: Rgba = (0.0, 0.0, 0.0, 0.0)) -> None:
+        """Every triangle in one premultiplied colour, whatever its material."""
+        if self.shape.patches:
+            self._program(plain=True).set(view_projection=view_projection, ink=ink)
+            gl.glDisable(gl.GL_CULL_FACE)
+            self.shape.vertices.draw_triangles([0], [len(self.shape.mesh.triangles)])
+
+    def draw_casters(self, view_projection: Array) -> None:
+        """The depth of whatever stops light."""
+        gl.glDisable(gl.GL_CULL_FACE)
+        for slot, patch in self.shape.patches.items():
+            paint = self._paint[slot]
+            if paint.base.mode == "opaque":
+                self._program(plain=True).set(view_projection=view_projection)
+                self.shape.vertices.draw_triangles(patch.firsts, patch.counts)
+            else:
+                least = paint.base.cutoff if paint.base.mode == "cutout" else _CASTS_SHADOW
+                self._draw_above(least, paint, patch, view_projection)
+
+    def _slots(self, *, blended: bool) -> list[tuple[Paintwork, Patch]]:
+        pairs = ((self._paint[slot], patch) for slot, patch in self.shape.patches.items())
+        return [(paint, patch) for paint, patch in pairs if (paint.base.mode == "blend") == blended]
+
+    def _draw_above(self, alpha: float, paint: Paintwork, patch: Patch, view_projection: Array) -> None:
+        """The depth of the pixels that have at least this alpha."""
+        for coat in paint.coats:
+            if coat.opacity >= alpha:
+                reading = {name: coat.features.get(name, False) for name in ("color_map", "bordered")}
+                program = self._program(plain=True, cutout=True, colored=self._vertex_alpha, **reading)
+                program.set(view_projection=view_projection, coverage=(0, alpha, 0, 1), **coat.uniforms)
+                self._bind_maps(coat)
+                self.shape.vertices.draw_triangles(patch.firsts, patch.counts)
+
+    def _use(self, coat: Coat, scene: Scene, *, discards: bool = False, soft: bool = False) -> None:
+        lights, shadowed = (scene.lights, scene.shadowed) if coat.is_lit else ("", False)
+        colored = self.shape.mesh.colors is not None
+        program = self._program(lights, colored=colored, shadowed=shadowed, cutout=discards, **coat.features)
+        if self._told.get(program) is not scene:
+            self._told[program] = scene
+            program.set(view_projection=scene.view_projection, **scene.uniforms)
+        program.set(coverage=(coat.mode == "blend", coat.cutoff, soft, coat.mode != "opaque"), **coat.uniforms)
+        self._bind_maps(coat)
+
+    def _program(self, constants: str = "", /, **features: bool) -> Program:
+        program = self._programs.use("surface", constants, skinned=bool(self.shape.mesh.skeleton), **features)
+        if self.shape.mesh.skeleton:
+            program.set(skin=SKIN_UNIT)
+            self.shape.bind_skin()
+        return program
+
+    def _bind_maps(self, coat: Coat) -> None:
+        for name, each in coat.maps.items():
+            self._maps.bind(each, MAP_UNITS[name])

@@ -16,7 +16,9 @@ from builder_api.playback.runs import Score
 from builder_api.render.camera import VIEWS, Camera
 from builder_api.render.framing import points_to_frame
 from builder_api.render.headless import headless_context
-from builder_api.render.renderer import Look, Renderer
+from builder_api.render.lighting import LIGHTINGS
+from builder_api.render.look import SHOWN, Look
+from builder_api.render.renderer import FALLBACK_NOTE, Renderer
 from preview.cli.script_options import UsageError, add_script_options, opened, print_messages
 
 
@@ -27,6 +29,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--size", metavar="WxH", type=_size, default=(800, 600), help="in pixels (default: 800x600)")
     add("--view", metavar="VIEW", choices=VIEWS, default="perspective", help=f"one of {', '.join(VIEWS)}")
     add("--unlit", action="store_true", help="plain colours, with no shading")
+    add("--lighting", metavar="NAME", choices=LIGHTINGS, default="studio", help=f"one of {', '.join(LIGHTINGS)}")
+    add("--show", metavar="WHAT", choices=SHOWN, default="material", help=f"one of {', '.join(SHOWN)}")
+    add("--wireframe", action="store_true", help="draw the edges of the triangles")
+    add("--bounds", action="store_true", help="draw the box around the rest pose")
+    add("--figure", action="store_true", help="stand a figure of 1.8 m beside it")
+    add("--basic", action="store_true", help="no normal, specular or shadow maps")
     add(
         "--signal", metavar="NAME@SECONDS", type=_signal, action="append", default=[], help="send a signal (repeatable)"
     )
@@ -53,11 +61,15 @@ def run(options: argparse.Namespace) -> int:
             player.signal(name, time)
     frame = player.frame(mesh, options.time)
     width, height = options.size
-    camera = Camera().with_view(options.view).framing(points_to_frame(mesh, frame), width / height, fill=0.9)
+    look = Look(**{name: value for name, value in vars(options).items() if name in Look._fields})
+    camera = Camera().with_view(options.view)
+    camera = camera.framing(points_to_frame(mesh, frame, camera, look), width / height, fill=0.9)
     with headless_context():
         renderer = Renderer()
         renderer.show(mesh, snapshot.parts["texture"], frame)
-        picture = renderer.picture(options.size, camera, Look(unlit=options.unlit))
+        picture = renderer.picture(options.size, camera, look)
+    if renderer.fallback_cause:
+        print(f"mobs: warning: {FALLBACK_NOTE}\n{plain(renderer.fallback_cause)}", file=sys.stderr)
     try:
         options.output.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(options.output, write_png(picture))

@@ -23,7 +23,6 @@ COLORS = {
     "warning": "#e6c36a",
     "error": "#f0908a",
     "alarm": "#3f2528",
-    "viewport": "#383b42",
 }
 
 

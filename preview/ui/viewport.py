@@ -22,15 +22,17 @@ from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera, corners_of
 from builder_api.render.framing import points_to_frame
 from builder_api.render.gl import GraphicsError
-from builder_api.render.renderer import Look, Renderer
+from builder_api.render.lighting import LIGHTINGS
+from builder_api.render.look import Look
+from builder_api.render.renderer import Renderer
 from builder_api.values.geometry import bounds
-from builder_api.values.mesh import EMPTY_MESH, Bounds
-from preview.ui.theme import COLORS
+from builder_api.values.mesh import EMPTY_MESH, Bounds, Mesh
 
 _FRAME_SECONDS = 1 / 60
 _SLOW_FRAME = 1 / 25
 _REST_MS = 40  # before software GL spends time on the shadow and antialiasing
-_LIGHT_MESH = 30_000  # triangles; software GL can afford its shadow in every moving frame
+_LIGHT_MESH = 30_000  # triangles; software GL can afford its contact shadow in every moving frame
+_VERY_LIGHT_MESH = 10_000  # and its shadow map too
 _DEGREES_A_PIXEL = 0.4
 _ZOOM_A_NOTCH = 0.85
 
@@ -41,6 +43,7 @@ class Viewport(QWindow):
     pressed = Signal()
     dragged_over = Signal(object)
     failed = Signal(str)
+    fell_back = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,14 +62,15 @@ class Viewport(QWindow):
             raise GraphicsError("The window needs OpenGL 3.3, which this display's graphics driver does not offer.")
 
         self.camera = Camera()
-        self.look = Look(rgba(COLORS["viewport"]), ground=True)
+        self.look = Look(rgba(LIGHTINGS["studio"].backdrop), ground=True)
         self.frames_drawn = 0
         self._renderer: Renderer | None = None
         self._media: MediaObject | None = None
         self._drawn: Mapping[str, Any] | None = None
         self._awaits_framing = False
         self._framed: Bounds | None = None  # until the user moves the camera, a resize keeps these in view
-        self._last_frame_at = 0.0
+        self._last_frame_at = 0.0  # of a frame with something in it
+        self._has_fallen_back = False
         self._smooth_seconds = 0.0  # a running mean, since one slow frame may only have compiled a shader
         self._pointer = QPointF()
         self._next_frame, self._refinement = QTimer(self), QTimer(self)
@@ -99,14 +103,19 @@ class Viewport(QWindow):
 
     def frame_object(self) -> None:
         if self._media and (mesh := self._media.parts.get("mesh")):
-            self._fit(bounds(points_to_frame(mesh, self._media.frame(mesh))))
+            self._fit_to(mesh, self._media.frame(mesh))
             self.redraw()
 
     def set_view(self, name: str) -> None:
         self._move(self.camera.with_view(name))
+        if self.look.figure:  # it steps aside for some views
+            self.frame_object()
 
     def set_look(self, **changes: Any) -> None:
-        self.look = self.look._replace(**changes)
+        had_figure, look = self.look.figure, self.look._replace(**changes)
+        self.look = look._replace(background=rgba(LIGHTINGS[look.lighting].backdrop))
+        if look.figure != had_figure and (look.figure or self._framed):
+            self.frame_object()
         self.redraw()
 
     def draw(self) -> None:
@@ -119,29 +128,38 @@ class Viewport(QWindow):
         frame = self._media.frame(mesh) if "mesh" in parts else Frame()
         if self._awaits_framing and len(mesh.triangles):
             self._awaits_framing = False
-            self._fit(bounds(points_to_frame(mesh, frame)))
+            self._fit_to(mesh, frame)
         renderer.show(mesh, parts.get("texture", {}), frame)
-        self._drawn = parts
-        in_motion = began - self._last_frame_at < 0.15
-        if not renderer.is_software or (in_motion and len(mesh.triangles) <= _LIGHT_MESH):
-            renderer.update_shadow()
+        is_lone_save, self._drawn = parts is not self._drawn and began - self._last_frame_at > 0.15, parts
+        if not renderer.is_software:
+            self._update_shadows(renderer)
+        elif not is_lone_save and len(mesh.triangles) <= _LIGHT_MESH:
+            self._update_shadows(renderer, cast=len(mesh.triangles) <= _VERY_LIGHT_MESH)
         is_playing = frame.moving and not self._media.clock.paused
         # What plays never comes to rest, so it is antialiased as it goes, if that is quick enough.
         self._present(renderer, smooth=not renderer.is_software or (is_playing and self._smooth_seconds < _SLOW_FRAME))
-        self._last_frame_at = time.monotonic()
+        now = time.monotonic()
+        if len(mesh.triangles):
+            self._last_frame_at = now
         if is_playing:
-            self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - self._last_frame_at))))
+            self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - now))))
         elif renderer.is_software:
             self._refinement.start(_REST_MS)
 
     def _refine(self) -> None:
         """A step at a time, so that a save can come between."""
         if renderer := self._make_current():
-            if renderer.shadow_is_stale:
-                renderer.update_shadow()
+            if self._update_shadows(renderer, most_steps=1):
                 self._refinement.start(0)
             else:
                 self._present(renderer, smooth=True)
+
+    def _update_shadows(self, renderer: Renderer, **limits: Any) -> bool:
+        try:
+            return renderer.update_shadows(self.camera, self.look, **limits)
+        except GraphicsError as error:
+            self.failed.emit(str(error))
+            return False
 
     def _make_current(self) -> Renderer | None:
         if not (self.isExposed() and self.width() and self.height() and self.context.makeCurrent(self)):
@@ -159,8 +177,14 @@ class Viewport(QWindow):
             return
         self.context.swapBuffers(self)
         self.frames_drawn += 1
+        if renderer.fallback_cause and not self._has_fallen_back:
+            self._has_fallen_back = True
+            self.fell_back.emit(renderer.fallback_cause)
         if smooth:
             self._smooth_seconds += (min(time.monotonic() - began, 3 * _SLOW_FRAME) - self._smooth_seconds) / 8
+
+    def _fit_to(self, mesh: Mesh, frame: Frame) -> None:
+        self._fit(bounds(points_to_frame(mesh, frame, self.camera, self.look)))
 
     def _fit(self, box: Bounds) -> None:
         self._framed = box

@@ -6,7 +6,7 @@ import numpy as np
 
 from builder_api.core.arrays import Array
 from builder_api.render.buffers import GpuTexture, Target, VertexArray
-from builder_api.render.gl import gl
+from builder_api.render.gl import gl, set_depth
 from builder_api.render.program import Programs
 from builder_api.render.surfaces import Surfaces
 from builder_api.values.mesh import Bounds
@@ -17,7 +17,7 @@ _MARGIN = 0.42  # of the object's size
 _LAYERS = ((0.03, 0.012, 0.55), (0.25, 0.045, 0.35), (4.0, 0.11, 0.5))
 
 
-class Shadow:
+class ContactShadow:
     def __init__(self, programs: Programs) -> None:
         self._programs = programs
         self._heights = Target()
@@ -28,7 +28,7 @@ class Shadow:
     def update(self, surfaces: Surfaces, bounds: Bounds, floor: float) -> None:
         low, high = np.array(bounds)
         size = float((high - low).max())
-        if not size or not len(surfaces.mesh.triangles):
+        if not size or not len(surfaces.shape.mesh.triangles):
             self._square = None
             return
         (x, _, z), half = (low + high) / 2, size * (0.5 + _MARGIN)
@@ -39,11 +39,9 @@ class Shadow:
             [0, 2 / span, 0, -2 * bottom / span - 1],
         ]
         self._heights.bind((_SIDE, _SIDE))
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glDisable(gl.GL_BLEND)
-        gl.glDepthMask(True)
+        set_depth(gl.GL_LESS, write=True)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        surfaces.draw_depth(np.array([*from_below, [0, 0, 0, 1]]))
+        surfaces.draw_solid(np.array([*from_below, [0, 0, 0, 1]]))
         heights = self._heights.read(depth=True) * 4
 
         light = np.ones((_SIDE, _SIDE), np.float32)
@@ -57,7 +55,8 @@ class Shadow:
     def draw(self, floor: float, view_projection: Array) -> None:
         if self._square:
             x, z, half = self._square
-            self._programs.use("shadow").set(view_projection=view_projection, square=(x, floor, z, half), darkness=0)
+            square = [[2 * half, 0, 0, x - half], [0, 0, 0, floor], [0, 2 * half, 0, z - half], [0, 0, 0, 1]]
+            self._programs.use("shadow").set(placing=view_projection @ square, darkness=0)
             self._darkness.bind(0)
             self._no_vertices.bind()
             gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)

@@ -1,0 +1,27 @@
+"""The choices in how to draw an object."""
+
+from typing import NamedTuple
+
+from builder_api.core.color import Rgba
+
+# In the order of `shown_color` in surface_fragment.glsl.
+CHANNELS = ("color", "alpha", "roughness", "metal", "specular", "normal-map", "occlusion", "emissive", "normals")
+CHECKERS = ("uv-checker", "uv2-checker")
+SHOWN = ("material", *CHECKERS, *CHANNELS)
+
+
+class Look(NamedTuple):
+    background: Rgba = (0.0, 0.0, 0.0, 0.0)
+    ground: bool = False
+    """The grid and the shadow on it."""
+    unlit: bool = False
+    lighting: str = "studio"
+    """One of LIGHTINGS."""
+    show: str = "material"
+    """One of SHOWN."""
+    wireframe: bool = False
+    bounds: bool = False
+    figure: bool = False
+    """A person of 1.8 m, for scale."""
+    basic: bool = False
+    """For weak hardware: no normal, specular or shadow maps."""
