@@ -52,11 +52,11 @@ class ContactShadow:
         self._darkness.fill(pixels, gl.GL_R8, gl.GL_LINEAR, gl.GL_CLAMP_TO_EDGE)
         self._square = (x, z, half)
 
-    def draw(self, floor: float, view_projection: Array) -> None:
+    def draw(self, floor: float, strength: float, view_projection: Array) -> None:
         if self._square:
             x, z, half = self._square
             square = [[2 * half, 0, 0, x - half], [0, 0, 0, floor], [0, 2 * half, 0, z - half], [0, 0, 0, 1]]
-            self._programs.use("shadow").set(placing=view_projection @ square, darkness=0)
+            self._programs.use("shadow").set(placing=view_projection @ square, strength=strength, darkness=0)
             self._darkness.bind(0)
             self._no_vertices.bind()
             gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)

@@ -34,7 +34,7 @@ class Grid:
     def draw(self, camera: Camera, floor: float, view_projection: Array) -> None:
         # Seen edge on, the floor would be one line, so a flat view gets an upright grid behind the object.
         facing = int(np.abs(camera.axes[2]).argmax()) if camera.orthographic else 1
-        reach, step, middle = grid_reach(camera), grid_step(camera), np.array(camera.target)
+        reach, step, middle = grid_reach(camera), grid_step(camera), np.array(camera.target, float)
         if facing == 1:
             middle[1] = floor
         strength = min(1.0, 16 * step / camera.half_height) ** 2  # fine lines fade as they crowd

@@ -129,6 +129,7 @@ class Renderer:
         lighting = LIGHTINGS[look.lighting]
         key = camera.axes @ lighting.key_in_world(camera)
         uniforms: dict[str, ArrayLike] = {"view": view, "rays": rays, "up": view[:3, 1], "key": key}
+        uniforms["per_height"] = 1 / height
         scene = Scene(camera, projection @ view, lighting.constants, uniforms, antialiased)
 
         gl.glDepthMask(True)

@@ -31,8 +31,9 @@ class Subject:
         return steps
 
     def draw_on_floor(self, scene: Scene, look: Look, floor: float) -> None:
-        self._contact.draw(floor, scene.view_projection)
-        if (strength := LIGHTINGS[look.lighting].floor_shadow) and self._has_cast(scene.camera, look):
+        strength = LIGHTINGS[look.lighting].floor_shadow
+        self._contact.draw(floor, 1.0 - strength, scene.view_projection)
+        if strength and self._has_cast(scene.camera, look):
             self._cast.draw_on_floor(floor, strength, scene.camera, scene.view_projection)
 
     def shadowed(self, scene: Scene, look: Look) -> Scene:

@@ -21,8 +21,8 @@ class Tangents(NamedTuple):
 
 
 def mikk_tangents(mesh: Mesh) -> Tangents:
-    """Unit tangents along the first UV set's U. A vertex on a mirror seam is split, one for each handedness."""
-    count, corners = len(mesh.positions), np.ascontiguousarray(mesh.triangles.T, np.intp)
+    """Unit tangents along the first UV set's U. A vertex is split on a mirror seam, and where fans only touch."""
+    count, corners = len(mesh.positions), np.array(mesh.triangles.T, np.intp, order="C")
     # At about unit size, so that float32 holds the squares of a mesh of any scale.
     points = (mesh.positions / (np.abs(mesh.positions).max(initial=0) or 1)).T.take(corners, axis=1)
     normals = _unit(np.ascontiguousarray(mesh.normals.T))
@@ -37,24 +37,41 @@ def mikk_tangents(mesh: Mesh) -> Tangents:
         cosine = -_dot(_across(edges[corner], normal), _across(edges[corner - 1], normal))
         shares[:, corner] = _across(along_u, normal) * np.arccos(cosine.clip(-1, 1))
 
-    # A triangle with no area in UV space takes the handedness that each of its vertices has anyway.
-    upright, mirrored = np.zeros((2, count), bool)
-    upright[corners[:, area > 0]] = mirrored[corners[:, area < 0]] = True
-    split = np.flatnonzero(upright & mirrored)
-    sources = np.concatenate([np.arange(count), split])
-    is_mirrored = np.concatenate([mirrored & ~upright, np.ones(len(split), bool)])
-    if len(split):
-        mirror_of = np.arange(count)
-        mirror_of[split] = np.arange(count, len(sources))
-        corners = np.where(area < 0, mirror_of[corners], corners)
+    # A triangle with no area in UV space goes along with its neighbours.
+    welded, leaning = _welded(mesh)[corners], np.sign(area)
+    of_neighbours = np.bincount(welded.ravel(), np.tile(leaning, 3))[welded].sum(axis=0)
+    is_mirrored = np.where(leaning, leaning, of_neighbours) < 0
+    fans, vertices = _fans(2 * welded + is_mirrored), corners.ravel()
 
-    groups = 2 * _welded(mesh)[sources] + is_mirrored
-    of_corners = groups[corners.ravel()]
-    sums = np.array([np.bincount(of_corners, axis.ravel(), 2 * count)[groups] for axis in shares], np.float64)
+    # A vertex stays with one of its fans, and is copied for each of the others. Unused ones get an empty fan.
+    own_fans = np.full(count, len(fans))
+    own_fans[vertices] = fans
+    moved = np.flatnonzero(own_fans[vertices] != fans)
+    copies, numbers = np.unique(fans[moved] * count + vertices[moved], return_inverse=True)
+    vertices[moved] = count + numbers
+    sources, their_fans = np.append(np.arange(count), copies % count), np.append(own_fans, copies // count)
+
+    sums = np.array([np.bincount(fans, axis.ravel(), len(fans) + 1)[their_fans] for axis in shares], np.float64)
     tangents = np.empty((len(sources), 4), np.float32)
     tangents[:, :3] = _or_any_across(sums, normals.take(sources, axis=1)).T
-    tangents[:, 3] = np.where(is_mirrored, -1, 1)
-    return Tangents(sources.astype(np.uint32), np.ascontiguousarray(corners.T, np.uint32), tangents)
+    tangents[:, 3] = np.where(np.append(np.tile(is_mirrored, 3), False)[their_fans], -1, 1)
+    return Tangents(sources.astype(np.uint32), np.ascontiguousarray(vertices.reshape(3, -1).T, np.uint32), tangents)
+
+
+def _fans(corners: Array) -> Array:
+    """For each of (3, m) corners, one corner that stands for all those at its vertex that shared edges connect."""
+    starts, ends, places = corners.ravel(), np.roll(corners, -1, axis=0).ravel(), np.arange(corners.size)
+    edges = 2 * (np.minimum(starts, ends) * (starts.max(initial=0) + 1) + np.maximum(starts, ends)) + (starts > ends)
+    order = np.argsort(edges)
+    opposed = np.flatnonzero(edges[order[1:]] == edges[order[:-1]] ^ 1)
+    here, there = order[opposed], order[opposed + 1]
+    following, onward = np.roll(places, -corners.shape[1]), places.copy()
+    onward[here], onward[there] = following[there], following[here]
+    # Steps that double in length reach the end of an open fan, and the lowest corner of a closed one.
+    lowest = places
+    for _ in range(int(np.bincount(starts).max(initial=0)).bit_length()):
+        lowest, onward = np.minimum(lowest, lowest[onward]), onward[onward]
+    return lowest[onward]
 
 
 def _welded(mesh: Mesh) -> Array:

@@ -19,14 +19,18 @@ float key_share() { return 1.0; }
 #endif
 
 #ifdef METAL
+uniform float per_height;  // 1 / the pixels from bottom to top
+
 // What a mirror shows: a sky over a floor that darkens towards the horizon, pools of light that show even in
 // a flat face, and the lights as soft boxes. Roughness blurs them. This contrast makes metal look like metal.
 vec3 room_in(vec3 mirrored, float a) {
     float height = dot(mirrored, up), sharpness = 1.0 / (0.06 + 2.2 * a);
     vec4 edges = vec4(height, dot(mirrored, FILL) - 0.9, dot(mirrored, RIM) - 0.87, dot(mirrored, key) - 0.86);
     edges = smoothstep(-0.5, 0.5, edges * sharpness);
-    float pool = 0.5 + 0.5 * sin(6.0 * mirrored.x + 3.0 * mirrored.y) * max(1.0 - 1.8 * a, 0.0);
-    vec3 below = FLOOR_LIGHT * (0.9 - 2.6 * height) * (0.2 + 1.9 * pool);
+    // The pools are near, so they shift across the screen too.
+    float pool = sin(4.0 * mirrored.x + 2.0 * mirrored.y + dot(gl_FragCoord.xy * per_height, vec2(11.0, -7.0)));
+    pool = 0.5 + 0.5 * pool * max(1.0 - 1.8 * a, 0.0);
+    vec3 below = mix(FLOOR_LIGHT, 0.3 * SKY_LIGHT, 0.5) * (0.9 - 2.6 * height) * (0.35 + 2.4 * pool * pool);
     vec3 above = SKY_LIGHT * (2.2 - 1.4 * height) * (0.7 + 0.6 * pool);
     vec3 boxes = FILL_LIGHT * (1.5 * edges.y) + RIM_LIGHT * edges.z + KEY_LIGHT * (0.22 * edges.w);
     return mix(below, above, edges.x) + boxes * (2.8 - 2.2 * sqrt(a));

@@ -8,17 +8,17 @@ void main() {
 }
 #else
 in vec2 uv;
+uniform float strength;
 out vec4 result;
 #ifdef CAST
 #include "shadow_taps.glsl"
-uniform float strength;
 void main() {
     result = vec4(0.0, 0.0, 0.0, strength * (1.0 - reached(vec3(uv, 0.9999))));
 }
 #else
 uniform sampler2D darkness;
 void main() {
-    result = vec4(0.0, 0.0, 0.0, texture(darkness, uv).r);
+    result = vec4(0.0, 0.0, 0.0, strength * texture(darkness, uv).r);
 }
 #endif
 #endif
