@@ -5,16 +5,33 @@ from builder_api.ops.effects.emitter import emitter
 from builder_api.ops.effects.triggers import action, state
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
+from builder_api.ops.mesh.grids import height_field, plane
 from builder_api.ops.mesh.lathe import cone, cylinder, lathe, sphere
+from builder_api.ops.mesh.round_shapes import capsule, icosphere, torus
+from builder_api.ops.mesh.sweeps import extrude, loft, sweep, tube
 from builder_api.ops.motion.keyframes import clip, keys
 from builder_api.ops.motion.skeleton import Joint, joint, skeleton
+from builder_api.ops.outlines import circle, curve, star
 from builder_api.ops.pictures import icon, sprite
+from builder_api.ops.texture.patterns import (
+    bricks,
+    checker,
+    gradient,
+    noise,
+    pack_channels,
+    radial_gradient,
+    solid,
+    stripes,
+)
+from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
+from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
 from builder_api.script.files import list_files, load_texture
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
+from builder_api.values.noise import noise_at
 from builder_api.values.picture_settings import PictureSettings
 from builder_api.values.skeleton import Skeleton
 from builder_api.values.sound import Sound
@@ -31,32 +48,59 @@ __all__ = [
     "PictureSettings",
     "Skeleton",
     "Sound",
+    "SurfaceMaps",
     "Texture",
     "Trigger",
     "action",
     "box",
+    "bricks",
+    "capsule",
     "card",
+    "checker",
     "choice",
+    "circle",
     "clip",
     "color",
     "combine",
     "cone",
+    "curve",
     "cylinder",
+    "disc",
     "emitter",
+    "extrude",
+    "gradient",
+    "height_field",
     "icon",
+    "icosphere",
     "integer",
     "joint",
     "keys",
     "lathe",
+    "line",
     "list_files",
     "load_texture",
+    "loft",
     "mix_colors",
+    "noise",
+    "noise_at",
+    "pack_channels",
+    "plane",
+    "polygon",
+    "radial_gradient",
+    "rectangle",
     "seed",
     "skeleton",
     "slider",
+    "solid",
     "sphere",
     "sprite",
+    "star",
     "state",
+    "stripes",
+    "surface_maps",
+    "sweep",
     "text",
     "toggle",
+    "torus",
+    "tube",
 ]

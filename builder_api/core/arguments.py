@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from builder_api.core.arrays import LARGEST
 from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Vector: TypeAlias = tuple[float, float, float]
+Axis: TypeAlias = Literal["x", "y", "z"]
 Pair: TypeAlias = tuple[float, float]
 T = TypeVar("T")
 
@@ -38,6 +39,15 @@ def vector(value: Any, name: str) -> Vector:
     except (TypeError, ValueError):
         raise ScriptError(f"{name} must be three numbers, (x, y, z), not {describe(value)}.") from None
     return number(x, name), number(y, name), number(z, name)
+
+
+def triple(value: Any, name: str) -> Vector:
+    """Three numbers, or one that stands for all."""
+    return vector(value if hasattr(value, "__len__") else (value,) * 3, name)
+
+
+def axis_number(value: Any, name: str = "axis") -> int:
+    return "xyz".index(one_of(value, ("x", "y", "z"), name))
 
 
 def pair(value: Any, name: str, low: float = -LARGEST) -> Pair:

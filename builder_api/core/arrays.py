@@ -1,6 +1,6 @@
 """Read-only arrays, and checks of their shape and contents."""
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from msgspec import Struct, structs
@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from builder_api.core.errors import ScriptError, describe
 
 Array: TypeAlias = NDArray[Any]
-A = TypeVar("A", bound=Array)
 
 # Beyond this, squared lengths overflow float32 and nothing can be framed or lit.
 LARGEST = 1e15
 
 
-def sealed(fresh: A) -> A:
+def sealed(fresh: Array) -> Array:
     """Make read-only an array that nobody else holds."""
     if fresh.base is not None:
         fresh = fresh.copy()

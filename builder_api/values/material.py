@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from builder_api.core.arguments import instance, number, one_of
 from builder_api.core.color import Color, Rgba, rgba, to_linear
 from builder_api.core.errors import ScriptError
+from builder_api.values import coating
 from builder_api.values.texture import Texture
 
 if TYPE_CHECKING:
@@ -90,8 +91,10 @@ class Material(Struct, frozen=True):
         if self.alpha != "auto":
             return self.alpha
         picture = self.color if isinstance(self.color, Texture) else None
-        has_border = picture and "border" in (picture.sampler.address_u, picture.sampler.address_v)
-        return "blend" if self.color_factor[3] < 1 or has_border or (picture and picture.has_alpha) else "opaque"
+        has_gaps = picture and (picture.sampler.has_border or picture.has_alpha)
+        return "blend" if self.color_factor[3] < 1 or has_gaps else "opaque"
+
+    mix = coating.mix
 
     def with_layer(self, layer: "Material | Texture | Color", opacity: float = 1) -> "Material":
         """Lay something over it: `skin.with_layer(tattoo).with_layer(shirt)`.

@@ -7,14 +7,24 @@ import numpy as np
 from msgspec import Struct, structs
 from numpy.typing import ArrayLike
 
-from builder_api.core import arguments, limits, transforms
+from builder_api.core import arguments, limits
 from builder_api.core.arguments import Vector, number
 from builder_api.core.arrays import Array, check_array, check_indices, seal_fields, sealed, to_array, unit
 from builder_api.core.color import Color, channels_of, rgba, to_linear
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.values import geometry
 from builder_api.values.material import Material
-from builder_api.values.mesh_ops import shading
+from builder_api.values.mesh_ops import (
+    booleans,
+    copies,
+    deforming,
+    placing,
+    projection,
+    refining,
+    selection,
+    shading,
+    simplifying,
+)
 from builder_api.values.pieces import DEFAULT_SLOT, VERTEX_ARRAYS, Attachment, Morph, Submesh
 from builder_api.values.skeleton import Skeleton
 from builder_api.values.texture import Texture
@@ -79,31 +89,47 @@ class Mesh(Struct, frozen=True, eq=False):
         """The names of the material slots in use."""
         return tuple(dict.fromkeys(submesh.slot for submesh in self.submeshes))
 
-    def translate(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
-        """Move it: `leg.translate(0.4, 0, 0.2)`."""
-        offset = number(x, "x"), number(y, "y"), number(z, "z")
-        moved = structs.replace(self, positions=geometry.shifted(self.positions, offset))
-        return moved._carry_rig(transforms.translation(offset)) if self.skeleton or self.attachments else moved
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of its submeshes."""
+        return tuple(dict.fromkeys(submesh.name for submesh in self.submeshes))
 
-    def scale(self, x: float, y: float | None = None, z: float | None = None) -> "Mesh":
-        """Scale about the origin, by one factor or by three. A negative factor mirrors."""
-        if (y is None) != (z is None):
-            raise ScriptError("scale takes one factor, or three: scale(2) or scale(1, 2, 1).")
-        factors = [number(factor, "A scale factor") for factor in ((x, x, x) if y is None else (x, y, z))]
-        return self._map(np.diag(factors))
+    translate = placing.translate
+    scale = placing.scale
+    rotate = placing.rotate
+    transform = placing.transform
+    on_floor = placing.on_floor
+    flip = placing.flip
 
-    def rotate(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
-        """Turn about the fixed axes through the origin: X, then Y, then Z. `lid.rotate(x=-30)`."""
-        return self._map(transforms.rotation(number(x, "x"), number(y, "y"), number(z, "z")), rigid=True)
+    bend = deforming.bend
+    twist = deforming.twist
+    taper = deforming.taper
+    deform = deforming.deform
+    displace = deforming.displace
+    roughen = deforming.roughen
+    smooth = refining.smooth
+    subdivide = refining.subdivide
+    sliced = refining.sliced
+    simplify = simplifying.simplify
+    shade = shading.shade
 
-    def named(self, name: str) -> "Mesh":
-        """Give every submesh this name."""
-        return self._relabel(name=arguments.text(name, "name"))
+    mirror = copies.mirror
+    row = copies.row
+    ring = copies.ring
+    scatter = copies.scatter
+    __or__ = booleans.union
+    __sub__ = booleans.difference
+    __and__ = booleans.intersection
 
-    def slot(self, name: str) -> "Mesh":
-        """Put it all in one material slot, which `texture` then fills: `hinge.slot("metal")`."""
-        own = tuple((name, material) for _, material in self.materials) if len(self.slots) == 1 else ()
-        return structs.replace(self._relabel(slot=arguments.text(name, "name")), materials=own)
+    named = selection.named
+    slot = selection.slot
+    pick = selection.pick
+    drop = selection.drop
+
+    project_plane = projection.project_plane
+    project_box = projection.project_box
+    project_cylinder = projection.project_cylinder
+    unwrap = projection.unwrap
 
     def with_material(self, material: Material | Texture | Color) -> "Mesh":
         """Give every slot a material of the mesh's own."""
@@ -125,6 +151,17 @@ class Mesh(Struct, frozen=True, eq=False):
         """Replace the first or the second UV set with (n, 2) numbers. (0, 0) is a texture's top left."""
         checked = to_array(uvs, "uvs", (len(self.positions), 2))
         return structs.replace(self, uvs2=checked) if second else structs.replace(self, uvs=checked)
+
+    def uvs_for(self, texture: Texture) -> Array:
+        """The UV set that a texture is mapped by. Without a second set, the first serves."""
+        return self.uvs2 if texture.sampler.second_uvs and self.uvs2 is not None else self.uvs
+
+    def attachment(self, name: str) -> Vector:
+        """Where a named point is: `gem.translate(*sword.attachment("pommel"))`."""
+        places = {point.name: point.position for point in reversed(self.attachments)}
+        if name not in places:
+            raise ScriptError(f'The mesh has no attachment "{name}".{did_you_mean(str(name), places, "It has")}')
+        return places[name]
 
     def with_attachment(self, name: str, at: Vector, joint: str | None = None) -> "Mesh":
         """Name a point, such as a muzzle, for emitters to start from. It follows `joint`."""
@@ -174,8 +211,6 @@ class Mesh(Struct, frozen=True, eq=False):
             normals[morph.vertices] += amount * morph.normal_offsets
         return structs.replace(self, positions=sealed(positions), normals=sealed(unit(normals)))
 
-    shade = shading.shade
-
     def check(self) -> None:
         """Raise if this is not a usable mesh."""
         check_array(self.positions, "The mesh's positions", (None, 3))
@@ -204,40 +239,6 @@ class Mesh(Struct, frozen=True, eq=False):
             morph.check(count)
         for _, material in self.materials:
             material.check()
-
-    def _relabel(self, **labels: str) -> "Mesh":
-        submeshes = geometry.merge_neighbours(structs.replace(submesh, **labels) for submesh in self.submeshes)
-        return structs.replace(self, submeshes=submeshes)
-
-    def _map(self, linear: Array, *, rigid: bool = False) -> "Mesh":
-        for_normals, mirrors = (linear, False) if rigid else transforms.normal_matrix(linear)
-        move, turn = linear.T.astype(np.float32), for_normals.T.astype(np.float32)
-        normals = self.normals @ turn if rigid else unit(self.normals @ turn)
-        morphs = tuple(
-            structs.replace(
-                morph,
-                offsets=morph.offsets @ move,
-                normal_offsets=unit((self.normals[morph.vertices] + morph.normal_offsets) @ turn)
-                - normals[morph.vertices],
-            )
-            for morph in self.morphs
-        )
-        triangles = sealed(self.triangles[:, ::-1]) if mirrors else self.triangles
-        mapped = structs.replace(
-            self, positions=sealed(self.positions @ move), normals=sealed(normals), triangles=triangles, morphs=morphs
-        )
-        if not (self.skeleton or self.attachments):
-            return mapped
-        matrix = np.eye(4)
-        matrix[:3, :3] = linear
-        return mapped._carry_rig(matrix)
-
-    def _carry_rig(self, matrix: Array) -> "Mesh":
-        points = tuple(
-            structs.replace(point, position=tuple(transforms.apply(matrix, point.position).tolist()))
-            for point in self.attachments
-        )
-        return structs.replace(self, skeleton=self.skeleton and self.skeleton.transform(matrix), attachments=points)
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.triangles):,} triangles in {', '.join(self.slots) or 'no slot'}>"

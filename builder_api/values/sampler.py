@@ -23,6 +23,10 @@ class Sampler(Struct, frozen=True):
     matrix: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
     """(a, b, c, d, e, f): the mesh's (u, v) shows the picture's (au + bv + c, du + ev + f)."""
 
+    @property
+    def has_border(self) -> bool:
+        return "border" in (self.address_u, self.address_v)
+
     def __post_init__(self) -> None:
         for name in ("address_u", "address_v"):
             structs.force_setattr(self, name, one_of(getattr(self, name), ADDRESSES, "address"))

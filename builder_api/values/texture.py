@@ -10,6 +10,7 @@ from builder_api.core.arrays import Array, check_array, seal_fields, sealed
 from builder_api.core.color import channels_of
 from builder_api.core.errors import ScriptError
 from builder_api.values.sampler import Address, Sampler
+from builder_api.values.texture_ops import adjusting, mixing, resampling, stamping
 
 _FULL_SCALE = {"uint8": 255, "uint16": 65535, "float32": 1}
 
@@ -78,6 +79,32 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
         linear = np.diag(pair(repeat, "repeat")) @ transforms.rotation(0, 0, number(angle, "angle"))[:2, :2]
         matrix = np.column_stack([linear, -linear @ pair(offset, "offset")]) + 0.0
         return structs.replace(self, sampler=Sampler(address, address, nearest, second_uvs, tuple(matrix.ravel())))
+
+    over = mixing.over
+    mix = mixing.mix
+    masked = mixing.masked
+    __add__ = __radd__ = mixing.add
+    __sub__ = mixing.subtract
+    __rsub__ = mixing.subtract_from
+    __mul__ = __rmul__ = mixing.multiply
+    __array_ufunc__ = None  # so that numpy's numbers leave the operators to us
+
+    ramp = adjusting.ramp
+    levels = adjusting.levels
+    tint = adjusting.tint
+    hue = adjusting.hue
+    grey = adjusting.grey
+    channel = adjusting.channel
+    normal_map = adjusting.normal_map
+
+    blur = resampling.blur
+    warp = resampling.warp
+    transform = resampling.transform
+    tile = resampling.tile
+    resized = resampling.resized
+    sample = resampling.sample
+    stamp = stamping.stamp
+    scatter = stamping.scatter
 
     def _rgba(self) -> Array:
         channels = self.stored.shape[2]

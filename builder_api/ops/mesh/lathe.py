@@ -1,7 +1,6 @@
 """Shapes that are turned about the Y axis."""
 
 import math
-from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -12,13 +11,14 @@ from builder_api.core.arguments import number, whole
 from builder_api.core.arrays import Array, sealed, to_array
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
+from builder_api.ops.outlines import Points
 from builder_api.values.mesh import Mesh
 from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _SMALL_SPHERE = 10_000  # quads
 
 
-def lathe(profile: Iterable[Sequence[float]], segments: int = 32, *, sharp: float = 50) -> Mesh:
+def lathe(profile: Points, segments: int = 32, *, sharp: float = 50) -> Mesh:
     """Turn an outline of (radius, y) points about the Y axis: `b.lathe([(0, 0), (0.2, 0), (0.1, 0.5), (0, 0.5)])`.
 
     An end at radius 0 is closed. The outline may run up or down. Corners of more than `sharp` degrees stay crisp.
@@ -34,14 +34,14 @@ def lathe(profile: Iterable[Sequence[float]], segments: int = 32, *, sharp: floa
     radius, y = points.T
     if np.dot(radius[1:] ** 2 + radius[1:] * radius[:-1] + radius[:-1] ** 2, np.diff(y)) < 0:
         points = points[::-1]  # its volume was negative, so it would be inside out
-    return _revolve("lathe", *_outline_normals(points, number(sharp, "sharp", 0, 180)), segments)
+    return revolve("lathe", *_outline_normals(points, number(sharp, "sharp", 0, 180)), segments)
 
 
 def cylinder(radius: float, height: float, segments: int = 32) -> Mesh:
     """An upright, closed cylinder centred on the origin: `b.cylinder(0.1, 0.8)`."""
     r, top = number(radius, "radius", 0), number(height, "height", 0) / 2
     points = [(0, -top), (r, -top), (r, -top), (r, top), (r, top), (0, top)]
-    return _revolve("cylinder", np.array(points), np.array([(0, -1), (1, 0), (0, 1)]).repeat(2, axis=0), segments)
+    return revolve("cylinder", np.array(points), np.array([(0, -1), (1, 0), (0, 1)]).repeat(2, axis=0), segments)
 
 
 def cone(radius: float, height: float, segments: int = 32) -> Mesh:
@@ -49,7 +49,7 @@ def cone(radius: float, height: float, segments: int = 32) -> Mesh:
     r, top = number(radius, "radius", 0), number(height, "height", 0) / 2
     slope = math.atan2(r, 2 * top)
     normals = np.array([(0, -1), (math.cos(slope), math.sin(slope))]).repeat(2, axis=0)
-    return _revolve("cone", np.array([(0, -top), (r, -top), (r, -top), (0, top)]), normals, segments)
+    return revolve("cone", np.array([(0, -top), (r, -top), (r, -top), (0, top)]), normals, segments)
 
 
 def sphere(radius: float, segments: int = 32, rings: int = 16) -> Mesh:
@@ -63,7 +63,7 @@ def _unit_sphere(segments: int, rings: int) -> Mesh:
     limits.TRIANGLES.check(2 * segments * (rings - 1), "The sphere")
     angles = np.linspace(0, np.pi, rings + 1)
     points = np.stack([np.sin(angles), -np.cos(angles)], axis=1).round(15)
-    return _revolve("sphere", points, points, segments)
+    return revolve("sphere", points, points, segments)
 
 
 _small_unit_sphere = lru_cache(32)(_unit_sphere)  # scripts make hundreds, and a content key would double their cost
@@ -89,7 +89,8 @@ def _outline_normals(points: Array, sharp: float) -> tuple[Array, Array]:
     return points.repeat(1 + crisp, axis=0), pairs[np.stack([np.ones_like(crisp), crisp], axis=1)]
 
 
-def _revolve(name: str, points: Array, normals: Array, segments: int) -> Mesh:
+def revolve(name: str, points: Array, normals: Array, segments: int) -> Mesh:
+    """From (radius, y) points with the outside to their right, and the normal at each."""
     segments = whole(segments, "segments", 3)
     lengths = np.hypot(*np.diff(points, axis=0).T)
     # A band's quads have two triangles each, but one vanishes where an edge of the band lies on the axis.

@@ -1,0 +1,83 @@
+"""Fewer triangles."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec import structs
+
+from builder_api.core.arguments import number
+from builder_api.core.arrays import Array, sealed
+from builder_api.core.memo import memoised
+from builder_api.kernels import weld
+from builder_api.kernels.collapse import collapse
+from builder_api.values.mesh_ops.rebuild import slot_numbers, split_vertices, take_vertices, with_triangles
+from builder_api.values.mesh_ops.shading import shade
+
+if TYPE_CHECKING:
+    from builder_api.values.mesh import Mesh
+
+_TRAIT_WEIGHT = 0.02  # a whole change of colour or joint counts as this share of the mesh's size
+
+
+@memoised
+def simplify(mesh: Mesh, ratio: float) -> Mesh:
+    """Keep about `ratio` of its triangles: `statue.simplify(0.25)`. Seams stay closed, and no piece vanishes.
+
+    The vertices that are left are original ones, with their own skin weights and morphs.
+    """
+    wanted = round(number(ratio, "ratio", 0, 1) * len(mesh.triangles))
+    if wanted == len(mesh.triangles):
+        return mesh
+    slots = None
+    if len(mesh.slots) > 1:
+        mesh, slots = split_vertices(mesh, slot_numbers(mesh).repeat(3))
+    low, high = np.array(mesh.bounds)
+    size = float((high - low).max()) or 1.0
+    motion = _motion(mesh, size)
+    # Vertices that touch but move apart, as lips do, are not one place.
+    places, at_place = weld.weld_columns(mesh.positions, None if motion is None else (motion * 4096).round())
+    looks, at_look = weld.weld_columns(places, mesh.uvs, mesh.uvs2, mesh.colors, slots)
+    normals, at_normal = weld.weld_columns(places, mesh.normals)
+    a, b, c = places[mesh.triangles.T]
+    proper = np.flatnonzero((a != b) & (b != c) & (c != a))
+    corners = np.take(
+        np.stack([places, looks, normals], axis=1), np.take(mesh.triangles, proper, axis=0).ravel(), axis=0
+    )
+    traits = [motion, None if mesh.colors is None else mesh.colors * _TRAIT_WEIGHT, np.zeros((len(places), 0))]
+    corners, origins = collapse(
+        (np.take(mesh.positions, at_place, axis=0) - low.astype(np.float32)) / size,
+        np.hstack([trait for trait in traits if trait is not None])[at_place],
+        corners,
+        weld.twins(corners[:, 0].reshape(-1, 3), len(at_place)),
+        wanted,
+    )
+    triangles, firsts = weld.weld(corners)
+    place, look, normal = corners[firsts].T
+    fewer = with_triangles(take_vertices(mesh, at_place[place], triangles), triangles, proper[origins])
+    seen = {name: getattr(mesh, name) for name in ("uvs", "uvs2", "colors")}
+    changes = {name: sealed(array[at_look[look]]) for name, array in seen.items() if array is not None}
+    fewer = structs.replace(fewer, normals=sealed(mesh.normals[at_normal[normal]]), **changes)
+    return shade(fewer, 0) if _is_faceted(mesh) else fewer
+
+
+def _motion(mesh: Mesh, size: float) -> Array | None:
+    """Three numbers for each vertex, which differ about as much as the ways in which the vertices can move."""
+    if mesh.weights is None and not mesh.morphs:
+        return None
+    chance, motion = np.random.default_rng(0), np.zeros_like(mesh.positions)
+    if mesh.skeleton and mesh.weights is not None:
+        ways = chance.normal(0, _TRAIT_WEIGHT, (len(mesh.skeleton.names), 3))
+        motion += np.einsum("ij,ijk->ik", mesh.weights, ways[mesh.joints])
+    for morph in mesh.morphs:
+        motion[morph.vertices] += morph.offsets * chance.uniform(0.1, 0.2) / size
+    return motion
+
+
+def _is_faceted(mesh: Mesh) -> bool:
+    def is_flat(triangles: Array) -> bool:
+        first, second, third = mesh.normals[triangles.T]
+        return bool(np.abs([first - second, first - third]).max() < 1e-3)
+
+    return is_flat(mesh.triangles[::97]) and is_flat(mesh.triangles)  # a sample settles most at once

@@ -1,0 +1,135 @@
+"""Two pictures into one. A colour or a number may stand for the second, and the smaller is stretched to fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from msgspec import structs
+
+from builder_api.core.arguments import number, one_of
+from builder_api.core.arrays import Array, sealed
+from builder_api.core.memo import memoised
+from builder_api.kernels import pixels
+from builder_api.kernels.threads import in_parallel
+from builder_api.values.texture_ops.paint import OPAQUE, Paint, Source, constant, painted
+from builder_api.values.texture_ops.resampling import resized
+
+if TYPE_CHECKING:
+    from builder_api.values.texture import Texture
+
+BlendMode: TypeAlias = Literal[
+    "normal", "multiply", "screen", "overlay", "soft light", "hard light", "darken", "lighten", "add", "subtract",
+    "difference", "dodge", "burn",
+]  # fmt: skip
+
+
+def _hard_light(top: Array, bottom: Array) -> Array:
+    return np.asarray(np.where(top <= 0.5, 2 * top * bottom, 1 - 2 * (1 - top) * (1 - bottom)))
+
+
+def _soft_light(top: Array, bottom: Array) -> Array:
+    lifted = np.where(bottom <= 0.25, ((16 * bottom - 12) * bottom + 4) * bottom, np.sqrt(bottom))
+    return np.asarray(bottom + (2 * top - 1) * np.where(top <= 0.5, bottom * (1 - bottom), lifted - bottom))
+
+
+# As the W3C's Compositing and Blending defines them.
+_MODES: dict[BlendMode, Callable[[Array, Array], Array]] = {
+    "normal": lambda top, bottom: top,
+    "multiply": np.multiply,
+    "screen": lambda top, bottom: top + bottom - top * bottom,
+    "overlay": lambda top, bottom: _hard_light(bottom, top),
+    "soft light": _soft_light,
+    "hard light": _hard_light,
+    "darken": np.minimum,
+    "lighten": np.maximum,
+    "add": lambda top, bottom: np.minimum(top + bottom, 1),
+    "subtract": lambda top, bottom: np.maximum(bottom - top, 0),
+    "difference": lambda top, bottom: np.abs(top - bottom),
+    "dodge": lambda top, bottom: np.minimum(bottom / np.maximum(1 - top, 1e-6), 1),
+    "burn": lambda top, bottom: 1 - np.minimum((1 - bottom) / np.maximum(top, 1e-6), 1),
+}
+
+
+def combined(formula: Callable[..., Paint], texture: Texture, *sources: Any, fine: bool | None = None) -> Texture:
+    """A formula of `texture` and other sources. The result is mapped as `texture` is."""
+    pictures = [source for source in (texture, *sources) if isinstance(source, type(texture))]
+    size = max(picture.width for picture in pictures), max(picture.height for picture in pictures)
+
+    def operand(source: Any) -> Array | Paint:
+        if not isinstance(source, type(texture)):
+            return constant(source)
+        return (source if (source.width, source.height) == size else resized(source, size)).stored
+
+    return structs.replace(texture, stored=painted(formula, *map(operand, (texture, *sources)), fine=fine))
+
+
+@memoised
+def over(top: Texture, bottom: Source, mode: BlendMode = "normal", *, opacity: float = 1) -> Texture:
+    """Lay it over another by its alpha, as an image editor does: `decal.over(wood)`, `dirt.over(wood, "multiply")`.
+
+    The modes are normal, multiply, screen, overlay, soft light, hard light, darken, lighten, add, subtract,
+    difference, dodge and burn.
+    """
+    blend, opacity = _MODES[one_of(mode, tuple(_MODES), "mode")], number(opacity, "opacity", 0, 1)
+
+    def formula(upper: Paint, lower: Paint) -> Paint:
+        cover, blended = upper.alpha * opacity, blend(upper.color, lower.color)
+        if lower.alpha is OPAQUE:
+            return Paint(lower.color + (blended - lower.color) * cover)
+        alpha, color = cover + lower.alpha * (1 - cover), upper.color + (blended - upper.color) * lower.alpha
+        return Paint(lower.color + (color - lower.color) * (cover / np.maximum(alpha, 1e-9)), alpha)
+
+    if not isinstance(bottom, type(top)):
+        return combined(formula, top, bottom)
+    are_rgba8 = all(
+        it.stored.dtype == np.uint8 and it.stored.shape == (top.height, top.width, 4) for it in (top, bottom)
+    )
+    if not (are_rgba8 and mode == "normal" and opacity == 1):
+        return combined(lambda lower, upper: formula(upper, lower), bottom, top)
+    out = np.empty(top.stored.shape, np.uint8)
+    words = [np.ascontiguousarray(it).reshape(-1).view(np.uint32) for it in (out, top.stored, bottom.stored)]
+    in_parallel(lambda start, stop: pixels.over(*(it[start:stop] for it in words)), len(words[0]))
+    return structs.replace(bottom, stored=sealed(out))
+
+
+@memoised
+def mix(texture: Texture, other: Source, mask: Texture | float = 0.5) -> Texture:
+    """Itself where `mask` is black, and `other` where it is white: `stone.mix("darkgreen", moss_mask)`."""
+    return combined(mixture, texture, other, mask)
+
+
+def mixture(first: Paint, second: Paint, mask: Paint) -> Paint:
+    share = np.clip(mask.grey, 0, 1)
+    if first.alpha is OPAQUE and second.alpha is OPAQUE:
+        return Paint(first.color + (second.color - first.color) * share)
+    alpha = first.alpha + (second.alpha - first.alpha) * share
+    return Paint(first.color + (second.color - first.color) * (share * second.alpha / np.maximum(alpha, 1e-9)), alpha)
+
+
+@memoised
+def masked(texture: Texture, mask: Texture | float) -> Texture:
+    """Transparent where `mask` is black: `rust.masked(spots).over(iron)`."""
+    return combined(lambda it, by: Paint(it.color, it.alpha * by.grey), texture, mask)
+
+
+@memoised
+def add(texture: Texture, other: Source) -> Texture:
+    """`a + b`, `a - b` and `a * b` work on each channel but alpha, and keep within 0 to 1: `1 - noise * 0.5`."""
+    return combined(lambda it, by: Paint(it.color + by.color * by.alpha, it.alpha), texture, other)
+
+
+@memoised
+def subtract(texture: Texture, other: Source) -> Texture:
+    return combined(lambda it, by: Paint(it.color - by.color * by.alpha, it.alpha), texture, other)
+
+
+@memoised
+def subtract_from(texture: Texture, other: Source) -> Texture:
+    return combined(lambda it, by: Paint(by.color * by.alpha - it.color, it.alpha), texture, other)
+
+
+@memoised
+def multiply(texture: Texture, other: Source) -> Texture:
+    return combined(lambda it, by: Paint(it.color * (by.color * by.alpha + (1 - by.alpha)), it.alpha), texture, other)
