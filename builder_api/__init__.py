@@ -25,7 +25,7 @@ from builder_api.ops.texture.patterns import (
 )
 from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
-from builder_api.script.files import list_files, load_texture
+from builder_api.script.files import list_files, load_animations, load_mesh, load_texture
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
@@ -78,6 +78,8 @@ __all__ = [
     "lathe",
     "line",
     "list_files",
+    "load_animations",
+    "load_mesh",
     "load_texture",
     "loft",
     "mix_colors",

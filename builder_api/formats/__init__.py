@@ -1,4 +1,5 @@
 """Bytes to values and back."""
 
-MODEL_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl", ".asc")
+ANIMATED_SUFFIXES = (".glb", ".gltf")
+MODEL_SUFFIXES = (*ANIMATED_SUFFIXES, ".obj", ".ply", ".stl", ".asc")
 """The endings, in any letter case, of the model files that can be read."""

@@ -1,47 +1,101 @@
 """Image files."""
 
 import io
+import struct
 import warnings
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from builder_api.core import limits
-from builder_api.core.arrays import sealed
+from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.values.texture import Texture
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _FORMATS = ["PNG", "JPEG", "WEBP", "DDS", "TGA"]
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"DDS ")
+# Pillow keeps only the high byte of a 16-bit colour. Told the other byte order, it keeps the low one.
+_LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L"}
+
+
+class UnknownImageError(ScriptError):
+    """It is in a format that Mobs does not read, but may be whole."""
 
 
 @memoised
 def read_image(data: bytes, name: str) -> Texture:
-    from PIL import Image, ImageOps, UnidentifiedImageError
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Pillow's own size warning comes after our limit
-            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-        limits.TEXTURE_SIDE.check(max(image.size), name)
-        ImageOps.exif_transpose(image, in_place=True)
-        if image.mode.startswith("I"):
-            stored = np.array(image, np.uint16)
-        else:
-            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-            stored = np.array(image.convert(mode + "A" * image.has_transparency_data))
+            image = _opened(data)
+            limits.TEXTURE_SIDE.check(max(image.size), name)
+            stored = _stored(image, data)
     except UnidentifiedImageError:
-        raise ScriptError(f"{name} is not a PNG, JPEG, WebP, TGA or DDS image.") from None
+        if data.startswith(_SIGNATURES):
+            raise ScriptError(f"{name} is damaged or cut short: its header cannot be read.") from None
+        raise UnknownImageError(f"{name} is not a PNG, JPEG, WebP, TGA or DDS image.") from None
     except Image.DecompressionBombError:
         raise ScriptError(f"{name} is too large: the limit is {limits.TEXTURE_SIDE.wording}.") from None
+    except NotImplementedError as error:
+        raise UnknownImageError(f"{name} stores its pixels in a way that Mobs does not read: {error}.") from None
     except ScriptError:
         raise
-    except (OSError, ValueError, SyntaxError, NotImplementedError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, struct.error) as error:
         raise ScriptError(f"{name} is damaged or cut short: {error}.") from None
-    return Texture(sealed(stored[:, :, None] if stored.ndim == 2 else stored))
+    texture = Texture(sealed(stored[:, :, None] if stored.ndim == 2 else stored))
+    texture.check()
+    return texture
 
 
-def write_png(texture: Texture) -> bytes:
+def _opened(data: bytes, raw_mode: str = "") -> "Image":
     from PIL import Image
 
-    file = io.BytesIO()
-    Image.fromarray(texture.rgba8).save(file, "PNG")
+    image = Image.open(io.BytesIO(data), formats=_FORMATS)
+    if raw_mode:
+        image.tile = [image.tile[0]._replace(args=raw_mode)]
+    return image
+
+
+def _upright(image: "Image") -> "Image":
+    from PIL import ImageOps
+
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _stored(image: "Image", data: bytes) -> Array:
+    raw_mode = getattr(image, "tile")[0].args if image.format == "PNG" else ""  # noqa: B009
+    if raw_mode == "LA;16B":  # its four bytes pass for red, green, blue and alpha
+        return np.array(_upright(_opened(data, "RGBA"))).view(">u2").astype(np.uint16)
+    image = _upright(image)
+    if raw_mode in _LOW_BYTES:
+        deep = np.array(image, np.uint16) << 8 | np.array(_upright(_opened(data, _LOW_BYTES[raw_mode])))
+    elif image.mode.startswith("I"):
+        deep = np.array(image, np.uint16)[:, :, None]
+    else:
+        mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
+        return np.array(image if image.mode == mode else image.convert(mode))
+    if (see_through := image.info.get("transparency")) is None:
+        return deep
+    return np.dstack([deep, (deep != see_through).any(axis=2) * np.uint16(65535)])
+
+
+def write_png(texture: Texture, *, compact: bool = False, software: str = "") -> bytes:
+    """8-bit RGBA. If `compact`, it has only the channels that it needs, and grey keeps its 16 bits."""
+    from PIL import Image, PngImagePlugin
+
+    pixels, grey = texture.rgba8, texture.stored.shape[2] <= 2
+    if compact and texture.stored.dtype == np.uint16 and texture.stored.shape[2] == 1:
+        pixels = texture.stored[..., 0]
+    elif compact and not texture.has_alpha:
+        pixels = pixels[..., 0] if grey else pixels[..., :3]
+    file, facts = io.BytesIO(), PngImagePlugin.PngInfo()
+    if software:
+        facts.add_text("Software", software)
+    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "PNG", pnginfo=facts)
     return file.getvalue()

@@ -14,6 +14,7 @@ from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.core.keys import bytes_key
 from builder_api.core.memo import ByteCache
+from builder_api.formats import ANIMATED_SUFFIXES, MODEL_SUFFIXES
 from builder_api.sandbox.messages import Area, Failure
 
 FileName: TypeAlias = tuple[Area, str]
@@ -51,17 +52,30 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.normpath(Path(path).absolute()))
 
 
+def is_model(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() in MODEL_SUFFIXES
+
+
+def _script_for(model: str) -> Content:
+    """What stands in for a bare model file. It calls nothing, so no error or warning has a line of it."""
+    parts = ["mesh", "animations"] if model.lower().endswith(ANIMATED_SUFFIXES) else ["mesh"]
+    text = "".join(f"def {part}():\n    return {model!a}\n" for part in parts).encode()
+    return Content(bytes_key(text), text)
+
+
 class MediaFiles:
     def __init__(self, root: Path, scripts: Path) -> None:
         self.root, self.scripts = root, scripts
-        self._admitted: dict[str, Path] = {}
+        self._admitted: dict[FileName, Path] = {}
         self._known: ByteCache[tuple[Stamp, Content]] = ByteCache(64 * limits.MB)
 
     def admit(self, script: Path) -> str:
-        """Serve this one script wherever it lies or links to, since a person chose it. Returns its name."""
-        name = script.relative_to(self.scripts).as_posix() if script.is_relative_to(self.scripts) else script.name
-        name = arguments.text(name, "")
-        self._admitted[name] = script
+        """Serve this one script or model wherever it lies or links to, since a person chose it. Returns its name."""
+        folder = self.root if is_model(script) else self.scripts
+        name = arguments.text(
+            script.relative_to(folder).as_posix() if script.is_relative_to(folder) else script.name, ""
+        )
+        self._admitted["media" if is_model(script) else "script", name] = script
         return name
 
     def forget(self) -> None:
@@ -70,8 +84,10 @@ class MediaFiles:
     def path_of(self, file: FileName) -> Path | None:
         """Where a file is or would be, or None if its very name leads outside."""
         area, name = file
-        if area == "script" and name in self._admitted:
-            return self._admitted[name]
+        if area == "script" and is_model(name):
+            area = "media"
+        if (area, name) in self._admitted:
+            return self._admitted[area, name]
         tidy = posixpath.normpath(name.replace("\\", "/"))
         if PureWindowsPath(tidy).anchor or tidy.split("/")[0] == ".." or "\0" in tidy:
             return None
@@ -79,6 +95,8 @@ class MediaFiles:
 
     def read(self, file: FileName) -> Content:
         area, name = file
+        if area == "script" and is_model(name):
+            return _script_for(name)
         try:
             path = self._confined(file)
             if area == "listing":
@@ -86,7 +104,7 @@ class MediaFiles:
             return self._file(path, name, limits.SCRIPT if area == "script" else limits.MEDIA_FILE)
         except (FileNotFoundError, NotADirectoryError):
             where = f"under {SCRIPTS_FOLDER}/" if area == "script" else "under the media root"
-            where = "" if area == "script" and name in self._admitted else f" {where}"
+            where = "" if file in self._admitted else f" {where}"
             message = f'There is no "{name}"{where}.{self._nearest(path, name)}'
             return Content("missing", failure=Failure(message, missing=True))
         except (OSError, ScriptError) as error:
@@ -97,8 +115,7 @@ class MediaFiles:
         if path := self.path_of(file):
             real = Path(os.path.realpath(path))
             folders = (self.root, self.scripts) if file[0] == "script" else (self.root,)
-            admitted = file[0] == "script" and file[1] in self._admitted
-            if admitted or any(real.is_relative_to(os.path.realpath(folder)) for folder in folders):
+            if file in self._admitted or any(real.is_relative_to(os.path.realpath(folder)) for folder in folders):
                 return real
         raise ScriptError(f'"{file[1]}" is outside the media root. Put the file inside, and name it from there.')
 
@@ -121,8 +138,14 @@ class MediaFiles:
         return content
 
     def _listing(self, folder: Path, name: str) -> Content:
-        names = sorted(entry.name for entry in folder.iterdir() if entry.is_file() and not _is_litter(entry.name))
-        data = msgspec.json.encode([posixpath.normpath(posixpath.join(name, entry)) for entry in names])
+        entries = sorted(
+            (entry.name, entry.is_dir())
+            for entry in folder.iterdir()
+            if (entry.is_file() or entry.is_dir()) and not _is_litter(entry.name)
+        )
+        data = msgspec.json.encode(
+            [posixpath.normpath(posixpath.join(name, it)) + "/" * is_dir for it, is_dir in entries]
+        )
         return Content(bytes_key(data), data)
 
     def _nearest(self, path: Path, name: str) -> str:
@@ -153,7 +176,8 @@ class FileView:
         return self._seen[file]
 
     def has_served(self, file: FileName) -> bool:
-        return file in self._seen and self._seen[file].failure is None
+        """Whether it is a file that a person can open, and was given out."""
+        return file in self._seen and self._seen[file].failure is None and not is_model(file[1])
 
     def is_outdated(self, path: Path) -> bool:
         """Whether what it saw of this path has changed since."""

@@ -12,7 +12,7 @@ from builder_api.core import arguments, limits
 from builder_api.core.errors import AppearanceError, BuildError, ScriptError
 from builder_api.library.builder import Builder, Workshop
 from builder_api.library.disk_cache import DiskCache
-from builder_api.library.files import SCRIPTS_FOLDER, FileView, MediaFiles, absolute
+from builder_api.library.files import SCRIPTS_FOLDER, FileView, MediaFiles, absolute, is_model
 from builder_api.library.game_object import GameObject
 from builder_api.library.kernel_supply import KernelSupply
 from builder_api.library.media_object import MediaObject, Report
@@ -73,10 +73,12 @@ class MediaLibrary:
 
     @classmethod
     def for_script(cls, path: PathLike, media: PathLike | None = None, **options: Any) -> tuple[Self, str]:
-        """A library for a script that was opened by its path, and the script's name in it."""
+        """A library for a script or a model file that was opened by its path, and its name in that library."""
         script = absolute(path)
         enclosing = next((folder for folder in script.parents if folder.name == SCRIPTS_FOLDER), None)
-        if media is not None:
+        if is_model(script):
+            library = cls(_root_of_model(script, media), **options)
+        elif media is not None:
             has_scripts = Path(media, SCRIPTS_FOLDER).is_dir() or script.is_relative_to(absolute(media))
             library = cls(media, scripts=None if has_scripts else enclosing or script.parent, **options)
         else:
@@ -106,6 +108,12 @@ class MediaLibrary:
         if report.errors:
             raise report.errors[0]
         return list(report.status[part].uses)
+
+    def sources(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> set[Path]:
+        """The scripts and media files that these parts read at these values, missing ones included."""
+        builder = self._builder(script, appearance)
+        files = {file for part in _part_names(parts) for file in builder.finished(part).record.shape.files}
+        return {path for file in files if file[0] != "listing" and (path := self._files.path_of(file))}
 
     def snapshot(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> Snapshot:
         """Several parts, now, with what each cost and printed. A part that fails is reported, not raised."""
@@ -207,6 +215,13 @@ class MediaLibrary:
             self._spare = threading.Timer(_SPARE_DELAY, self._shop.workers.fill, [2])
             self._spare.daemon = True
             self._spare.start()
+
+
+def _root_of_model(model: Path, given: PathLike | None) -> Path:
+    """A model's companions are named from its own place, so a root that it is not under would be of no use."""
+    if given is not None and model.is_relative_to(absolute(given)):
+        return absolute(given)
+    return next((folder for folder in model.parents if (folder / SCRIPTS_FOLDER).is_dir()), model.parent)
 
 
 def _part_names(parts: Iterable[str]) -> list[str]:

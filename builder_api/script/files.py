@@ -3,20 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Protocol
 
 from builder_api.core import arguments
 from builder_api.core.errors import ScriptError
+from builder_api.formats import models
+from builder_api.formats.companions import FileService as FileService
 from builder_api.formats.images import read_image
+from builder_api.values.clip import Clip
+from builder_api.values.mesh import Mesh
 from builder_api.values.texture import Texture
-
-
-class FileService(Protocol):
-    """Paths are relative to the media root. Both raise ScriptError for one that is missing or out of bounds."""
-
-    def read(self, path: str) -> bytes: ...
-    def listing(self, folder: str) -> list[str]: ...
-
 
 _service: ContextVar[FileService | None] = ContextVar("file service", default=None)
 
@@ -30,6 +25,19 @@ def serving(service: FileService) -> Iterator[None]:
         _service.reset(token)
 
 
+def load_mesh(path: str) -> Mesh:
+    """A GLB, glTF, OBJ, PLY, STL or 3D Studio ASC file under the media root: `b.load_mesh("models/fox.glb")`.
+
+    It comes with its materials, skeleton, morphs and attachment points.
+    """
+    return models.read_mesh(_current(), arguments.text(path, "path"))
+
+
+def load_animations(path: str) -> dict[str, Clip]:
+    """A GLB or glTF file's clips by name: `b.load_animations("models/fox.glb")["Walk"]`. Unnamed ones are "clip0"..."""
+    return models.read_clips(_current(), arguments.text(path, "path"))
+
+
 def load_texture(path: str) -> Texture:
     """A PNG, JPEG, WebP, TGA or DDS file under the media root: `b.load_texture("textures/oak.png")`."""
     path = arguments.text(path, "path")
@@ -38,7 +46,7 @@ def load_texture(path: str) -> Texture:
 
 def list_files(folder: str) -> list[str]:
     """The sorted paths of the files in a folder under the media root: `b.list_files("textures/flags")`."""
-    return _current().listing(arguments.text(folder, "folder"))
+    return [path for path in _current().listing(arguments.text(folder, "folder")) if not path.endswith("/")]
 
 
 def _current() -> FileService:

@@ -1,7 +1,7 @@
 """The table of parts: what each may return, what clients get, and what stands in when a script has none."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,7 +11,7 @@ from builder_api.ops import pictures
 from builder_api.ops.effects.triggers import action
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
-from builder_api.script.files import load_texture
+from builder_api.script.files import load_animations, load_mesh, load_texture
 from builder_api.script.outline import Outline
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
@@ -38,6 +38,8 @@ class Part:
     """From what the script returned to `kind`, or to None if it is of the wrong type."""
     default: Callable[[Outline, GetPart], Any]
     placeholder: Any
+    load: Callable[[str], Any] | None = None
+    """For a part that may return the path of a file in place of its value."""
 
 
 def _material(value: Any) -> Material:
@@ -52,12 +54,6 @@ def _materials(value: Any) -> dict[str, Material] | None:
     return {OTHER_SLOTS: _material(value)} if isinstance(value, Material | Texture | str | tuple | list) else None
 
 
-def _picture(value: Any) -> Texture | PictureSettings | None:
-    if isinstance(value, str):
-        return load_texture(value)
-    return value if isinstance(value, Texture | PictureSettings) else None
-
-
 def _by_name(kind: type, default: Callable[[Outline, GetPart], Any] = lambda *_: {}) -> Part:
     def convert(value: Any) -> dict[str, Any] | None:
         if not isinstance(value, Mapping):
@@ -65,6 +61,13 @@ def _by_name(kind: type, default: Callable[[Outline, GetPart], Any] = lambda *_:
         return {arguments.text(k, "A name"): arguments.instance(v, kind, f'"{k}"') for k, v in value.items()}
 
     return Part(dict[str, kind], f"a dict of {kind.__name__} by name", convert, default, {})  # type: ignore[valid-type]
+
+
+def _picture(wanted: str, settings: Callable[[], PictureSettings]) -> Part:
+    def convert(value: Any) -> Texture | PictureSettings | None:
+        return value if isinstance(value, Texture | PictureSettings) else None
+
+    return Part(Texture | PictureSettings, wanted, convert, lambda *_: settings(), _BLANK, load_texture)
 
 
 def _card_for_texture(outline: Outline, get: GetPart) -> Mesh:
@@ -98,6 +101,7 @@ PARTS: dict[str, Part] = {
         lambda value: value if isinstance(value, Mesh) else None,
         _card_for_texture,
         box(0.5, 0.5, 0.5).translate(y=0.25),
+        load_mesh,
     ),
     "texture": Part(
         dict[str, Material],
@@ -106,7 +110,7 @@ PARTS: dict[str, Part] = {
         _own_materials,
         {OTHER_SLOTS: Material()},
     ),
-    "animations": _by_name(Clip),
+    "animations": replace(_by_name(Clip), load=load_animations),
     "sounds": _by_name(Sound),
     "particles": _by_name(Emitter),
     "triggers": _by_name(Trigger, _signal_for_each_name),
@@ -117,10 +121,8 @@ PARTS: dict[str, Part] = {
         lambda outline, _: outline.docstring,
         "",
     ),
-    "icon": Part(Texture | PictureSettings, "a Texture or b.icon(...)", _picture, lambda *_: pictures.icon(), _BLANK),
-    "sprite": Part(
-        Texture | PictureSettings, "a Texture or b.sprite(...)", _picture, lambda *_: pictures.sprite(), _BLANK
-    ),
+    "icon": _picture("a Texture or b.icon(...)", pictures.icon),
+    "sprite": _picture("a Texture or b.sprite(...)", pictures.sprite),
 }
 PICTURES = ("icon", "sprite")
 
@@ -133,7 +135,8 @@ def kind_of(part: str) -> Any:
 
 def accept(part: str, returned: object) -> Any:
     """What a part's function returned, in the form that clients get."""
-    value = PARTS[part].convert(returned)
+    load = PARTS[part].load
+    value = load(returned) if load and isinstance(returned, str) else PARTS[part].convert(returned)
     if value is None:
         hint = ""
         if returned is None:

@@ -12,6 +12,7 @@ COMMANDS = {
     "new": "write a commented starter script",
     "info": "list a script's parameters, parts and signals",
     "render": "draw a script to a PNG, with no display",
+    "export": "write a script's object as GLB, OBJ or PNG",
 }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from builder_api.core.errors import did_you_mean
 from builder_api.core.text import plain
 from builder_api.library import BuildError, MediaLibrary
+from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
 from builder_api.script.references import dangling
 
@@ -18,7 +19,9 @@ class UsageError(Exception):
 
 
 def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
-    parser.add_argument("script", metavar="SCRIPT", type=Path, nargs="?" if optional else None, help="a builder script")
+    parser.add_argument(
+        "script", metavar="SCRIPT", type=Path, nargs="?" if optional else None, help="a builder script, or a model file"
+    )
     parser.add_argument(
         "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set a parameter (repeatable)"
     )
@@ -27,7 +30,7 @@ def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = Fals
 
 def check_paths(script: Path, media: Path | None) -> None:
     if not script.is_file():
-        known = map(str, script.parent.glob("*.py"))
+        known = (str(other) for other in script.parent.glob("*") if other.suffix == ".py" or is_model(other))
         problem = (
             "is a folder, not a script." if script.is_dir() else f"does not exist.{did_you_mean(str(script), known)}"
         )

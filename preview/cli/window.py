@@ -1,4 +1,4 @@
-"""Open a builder script in a window, and show each save at once.
+"""Open a builder script or a model file in a window, and show each save at once.
 
 With no SCRIPT, it opens the last one, or else a sample.
 With no --set, a script has the values that it was left with.

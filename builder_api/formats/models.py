@@ -1,0 +1,83 @@
+"""Any model file, by its ending."""
+
+import importlib
+import posixpath
+import struct
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from builder_api.core import memo
+from builder_api.core.errors import ScriptError
+from builder_api.core.keys import bytes_key
+from builder_api.formats import ANIMATED_SUFFIXES, MODEL_SUFFIXES
+from builder_api.formats.companions import Companions, FileService
+from builder_api.values.clip import Clip
+from builder_api.values.mesh import Mesh
+
+# What numpy and the standard library raise for nonsense that no reader has a sentence for.
+_NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
+
+
+class _Read(NamedTuple):
+    value: Any
+    companions: dict[str, str]
+    """The key of what each name led to."""
+    warnings: list[str]
+
+
+def read_mesh(files: FileService, path: str) -> Mesh:
+    suffix = _suffix(path)
+    reader = importlib.import_module(f"{__package__}.{'gltf.meshes' if suffix in ANIMATED_SUFFIXES else suffix[1:]}")
+    mesh: Mesh = _remembered(reader.read_mesh, files, path)
+    return mesh
+
+
+def read_clips(files: FileService, path: str) -> dict[str, Clip]:
+    if _suffix(path) not in ANIMATED_SUFFIXES:
+        files.read(path)  # the other formats have no clips, but a wrong path is still an error
+        return {}
+    from builder_api.formats.gltf import clips
+
+    return dict(_remembered(clips.read_clips, files, path))
+
+
+def _suffix(path: str) -> str:
+    if (suffix := posixpath.splitext(path)[1].lower()) not in MODEL_SUFFIXES:
+        endings = ", ".join(MODEL_SUFFIXES)
+        raise ScriptError(f'"{path}" is not a model that Mobs reads: {endings}. Export it as GLB from your modeller.')
+    return suffix
+
+
+def _remembered(reader: Callable[[bytes, Companions], Any], files: FileService, path: str) -> Any:
+    """A hit asks for the same files and gives the same warnings as a read, so that it is watched and shown alike."""
+    data, companions = files.read(path), Companions(files, path)
+    key = (reader, path, bytes_key(data))
+    read: _Read | None = memo.operations.get(key)
+    if read is None or any(companions.find(name).key != old for name, old in read.companions.items()):
+        companions = Companions(files, path)
+        value = _checked(reader, data, companions)
+        read = _Read(value, {name: found.key for name, found in companions.found.items()}, companions.warnings)
+        memo.operations.put(key, read, memo.size_of(value) + len(data))  # its arrays may be views of the file
+    for warning in read.warnings:
+        warnings.warn(warning, stacklevel=1)
+    return read.value
+
+
+def _checked(reader: Callable[[bytes, Companions], Any], data: bytes, companions: Companions) -> Any:
+    try:
+        if not data or data.isspace():
+            raise ScriptError("The file is empty.")
+        if data.startswith(b"version https://git-lfs"):
+            raise ScriptError('It is a Git LFS pointer, not the model. Run "git lfs pull".')
+        with np.errstate(all="ignore"):
+            value = reader(data, companions)
+        for item in value.values() if isinstance(value, dict) else [value]:
+            item.check()
+    except ScriptError as error:
+        raise ScriptError(f"{companions.model} cannot be loaded. {error}") from None
+    except _NONSENSE as error:
+        raise ScriptError(f"{companions.model} cannot be loaded. It is damaged: {error}.") from None
+    return value

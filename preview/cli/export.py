@@ -1,0 +1,36 @@
+"""Write a script's object as GLB or OBJ, or one of its pictures as PNG. The ending picks the format."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from builder_api.core.text import plain
+from preview.cli.script_options import UsageError, add_script_options, opened, print_messages
+from preview.model.export import FORMATS, ExportError, export, parts_for
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_script_options(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", type=Path, required=True, help=f"the file to write: {', '.join(FORMATS)}")
+    add("--part", metavar="PART", help="for PNG: texture (the default), icon or sprite; for GLB without clips: mesh")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        parts = parts_for(options.output, options.part)
+    except ExportError as error:
+        raise UsageError(str(error)) from None
+    with opened(options) as (library, script):
+        snapshot = library.snapshot(script, parts, dict(options.set))
+        print_messages(script, snapshot)
+        if snapshot.report.errors:
+            return 1
+        try:
+            losses = export(library, script, dict(options.set), options.output, options.part)
+        except ExportError as error:
+            print(plain(f"mobs export: {error}"), file=sys.stderr)
+            return 1
+    for sentence in losses:
+        print(plain(f"{options.output}: note: {sentence}"), file=sys.stderr)
+    return 0
