@@ -92,7 +92,7 @@ def _coat(material: Material, mode: AlphaMode, look: Look, has_second_uvs: bool)
         uniforms["channel"] = CHANNELS.index(look.show)
     features = {
         **{f"{name}_map": True for name in maps},
-        "bordered": any("border" in (each.address_u, each.address_v) for each in samplers.values()),
+        "bordered": any(each.has_border for each in samplers.values()),
         "second_uv_normals": bool(normal and normal.second_uvs and has_second_uvs),
         "lit": is_lit,
         "metal": is_lit and material.metal != 0,

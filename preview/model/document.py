@@ -1,7 +1,7 @@
 """One open script: its library, its media object, and the values that the user has changed."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from builder_api.core.parameters import Complaint, Parameter, Value, resolve
@@ -21,6 +21,7 @@ class Document:
         self._object = GameObject(self.name, overrides)
         self._wanted = {part for part in PARTS if part not in PICTURES}
         self._was_read = threading.Event()
+        self._exporting = threading.Lock()
         self.media = self.library.request(self._object, self._wanted)
         self.media.on_report(self._reported)
         self._reported()
@@ -65,8 +66,23 @@ class Document:
         """Until the parameters are known, or the script has failed."""
         self._was_read.wait(timeout)
 
+    def exporting(self, target: Path) -> Callable[[], list[str]]:
+        """The work of exporting with the values that the controls show now, for any thread. It says what was lost."""
+        values = self.resolved(self.parameters)
+        appearance = {each.name: values[each.name] for each in self.parameters if self.is_changed(each)}
+
+        def work() -> list[str]:
+            from preview.model.export import export
+
+            with self._exporting:
+                return export(self.library, self.name, appearance, target)
+
+        return work
+
     def close(self) -> None:
-        self.library.close()
+        """An export in progress is finished first."""
+        with self._exporting:
+            self.library.close()
 
     def _without(self, parameter: Parameter) -> dict[str, Value]:
         taken = {other.name for other in self.parameters} - {parameter.name}

@@ -6,30 +6,38 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
 
 from builder_api.core.version import __version__
+from builder_api.formats import MODEL_SUFFIXES
 from preview.model.bundled import write_starter
 
 if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
 _SCRIPTS = "Builder scripts (*.py)"
+_MODELS = " ".join(f"*{suffix}" for suffix in MODEL_SUFFIXES)
+_OPENABLE = f"Scripts and models (*.py {_MODELS});;{_SCRIPTS};;Models ({_MODELS})"
 _KEYS = {
     "Drag": "Orbit",
     "Right, middle or Shift drag": "Pan",
     "Wheel": "Zoom to the pointer",
     "F": "Frame the object",
     "Z, X, Y, P": "Front, side, top, perspective",
-    "G, U": "Grid and shadow, unlit colours",
+    "G, W, B, H": "Grid and shadow, wireframe, bounds, a figure of 1.8 m",
+    "L, U": "The next lighting, unlit colours",
+    "M, N, V, C": "Material, normals, UV checker, the next channel",
+    "Ctrl+B": "Basic technique, for weak hardware",
+    "T": "Texture inspector",
     "1, 2, 3 …": "Send a signal",
     "Space": "Pause",
     "F5": "Reload",
     "Ctrl+E": "Edit the script",
+    "Ctrl+Shift+E": "Export",
     "Ctrl+R": "Reset all parameters",
     "Ctrl+T": "Always on top",
 }
 
 
 def open_script(window: "MainWindow") -> None:
-    chosen, _ = QFileDialog.getOpenFileName(window, "Open a Script", str(window.document.path.parent), _SCRIPTS)
+    chosen, _ = QFileDialog.getOpenFileName(window, "Open", str(window.document.path.parent), _OPENABLE)
     if chosen:
         window.open(Path(chosen))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider, QStyle, QStyledItemDelegate, QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QStyle, QToolTip, QWidget
 
 from builder_api.core.errors import ScriptError
 from builder_api.core.parameters import Kind, OutOfRangeError, Parameter, Value, spell
@@ -13,7 +13,7 @@ from builder_api.core.text import plain
 from preview.model.stepping import Stepping
 from preview.model.summaries import rounded
 from preview.ui.color_picker import Swatch
-from preview.ui.widgets import icon_button, line_up, one_line, tooltip
+from preview.ui.widgets import Choices, icon_button, line_up, one_line, tooltip
 
 _HANDLE = 12  # its width in the style sheet
 _LARGEST_ROLL = 999_999  # short enough to read out to someone
@@ -129,14 +129,6 @@ class _Slider(QSlider):
             event.ignore()
 
 
-class _Choices(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
-
-
 def _shortened(number: Value) -> str:
     """As typed, unless it has more digits than a mesh can hold, as a third does."""
     return rounded(number, 7) if isinstance(number, float) and not number.is_integer() else spell(number)
@@ -210,11 +202,7 @@ class ToggleField(Field):
 class ChoiceField(Field):
     def __init__(self, parameter: Parameter) -> None:
         super().__init__(parameter)
-        self.choices = _Choices()
-        self.choices.setAccessibleName(parameter.title)
-        self.choices.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.choices.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
-        self.choices.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choices = Choices(parameter.title)
         self.choices.addItems([one_line(spell(option)) for option in parameter.options])
         self.choices.activated.connect(lambda index: self.offer(parameter.options[index]))
         self.row.addWidget(self.choices)

@@ -1,21 +1,30 @@
 """The strip above the picture: what is shown, whether it is current, and the view buttons."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QMouseEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QAction, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from builder_api.library import BuildError
 from preview.model.document import Document
 from preview.model.messages import current_errors
 from preview.ui.widgets import Label, action_button, line_up, restyle, tooltip
 
+_ROOM_FOR_WORDS = 0.45  # of the width, at least
+
+
+class ButtonGroup(NamedTuple):
+    actions: list[QAction]
+    rank: int
+    """In a narrow window, the highest goes first. The menus still have it all."""
+
 
 class Header(QFrame):
     place_chosen = Signal(str, int)
 
-    def __init__(self, button_groups: Iterable[Iterable[QAction]]) -> None:
+    def __init__(self, button_groups: Iterable[ButtonGroup]) -> None:
         super().__init__()
         self.setObjectName("header")
         self.title, self.badge, self.note = Label(role="title"), Label(role="badge"), Label(role="muted")
@@ -25,10 +34,20 @@ class Header(QFrame):
         for label in (self.title, self.badge, self.note):
             row.addWidget(label, stretch=int(label is self.note))
             row.addSpacing(8)
-        for group in button_groups:
-            row.addSpacing(10)
-            for action in group:
-                row.addWidget(action_button(action))
+        self._groups: dict[int, QWidget] = {}
+        for actions, rank in button_groups:
+            group = self._groups[rank] = QWidget()
+            buttons = line_up(group, margins=(10, 0, 0, 0), gap=2)
+            for action in actions:
+                buttons.addWidget(action_button(action))
+            row.addWidget(group)
+        self.setMinimumWidth(1)  # or the buttons would keep the window from narrowing
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() * (1 - _ROOM_FOR_WORDS)
+        for _, group in sorted(self._groups.items()):
+            room -= group.sizeHint().width()
+            group.setVisible(room >= 0)
 
     def refresh(self, document: Document) -> None:
         media = document.media

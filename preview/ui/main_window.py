@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from builder_api.formats import MODEL_SUFFIXES
+from builder_api.render.renderer import FALLBACK_NOTE
 from builder_api.values.mesh import EMPTY_MESH
 from preview.model.document import Document
 from preview.model.editor import NoEditorError, open_editor
@@ -15,14 +17,17 @@ from preview.model.settings import Opening, Settings
 from preview.model.summaries import measures
 from preview.ui.commands import Commands
 from preview.ui.console import Console
+from preview.ui.exporting import Exporter
 from preview.ui.header import Header
 from preview.ui.parameter_panel import ParameterPanel
 from preview.ui.parts_panel import PartsPanel
 from preview.ui.signal_panel import SignalPanel
+from preview.ui.texture_panel import TexturePanel
 from preview.ui.viewport import Viewport
-from preview.ui.widgets import Label, line_up, one_line, restyle
+from preview.ui.widgets import Label, line_up, one_line, restyle, tooltip
 
 _FIRST_SIZE = QSize(1280, 800)
+_OPENABLE = (".py", *MODEL_SUFFIXES)
 _PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
 
 
@@ -38,11 +43,17 @@ class MainWindow(QMainWindow):
         # Before the viewport is made: setting a flag later makes the native window anew, without it.
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, settings.always_on_top)
         self.viewport = Viewport()
-        self.commands = Commands(self)
-        self.header = Header(self.commands.button_groups)
         self.parameters, self.signals = ParameterPanel(), SignalPanel(self)
         self.parts, self.console = PartsPanel(), Console()
-        self.measures = Label(role="muted")
+        self.textures, self.exporter = TexturePanel(), Exporter(self)
+        panels = {"Parameters": self.parameters, "Signals": self.signals, "Parts": self.parts, "Console": self.console}
+        self.docks = {
+            title: self._dock(title, panel) for title, panel in (*panels.items(), ("Textures", self.textures))
+        }
+        self.commands = Commands(self)
+        self.header = Header(self.commands.button_groups)
+        self.look_note, self.measures = Label(role="notice"), Label(role="muted")
+        self.statusBar().addPermanentWidget(self.look_note)
         self.statusBar().addPermanentWidget(self.measures)
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
@@ -59,10 +70,13 @@ class MainWindow(QMainWindow):
         self.console.place_chosen.connect(self.edit)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)
+        self.viewport.fell_back.connect(self._note_fallback)
+        self.viewport.look_changed.connect(self._note_look)
+        self.viewport.first_drawn.connect(self.textures.wake, Qt.ConnectionType.QueuedConnection)
 
     def appear(self) -> None:
         self.show()
-        for dock in self._docks:
+        for dock in self.docks.values():
             if dock.isFloating() and dock.isVisible():  # shown before the window, it would stay behind it
                 dock.hide()
                 QTimer.singleShot(0, dock, dock.show)
@@ -84,7 +98,7 @@ class MainWindow(QMainWindow):
         self._remember()
 
     def refresh_panels(self) -> None:
-        for panel in (self.header, self.parameters, self.signals, self.parts, self.console):
+        for panel in (self.header, self.parameters, self.signals, self.parts, self.console, self.textures):
             panel.refresh(self.document)
         self.measures.setText(measures(self.document.media.parts.get("mesh", EMPTY_MESH)))
 
@@ -116,13 +130,15 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         right, bottom = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
-        for dock, area in zip(self._docks, (right, right, bottom, bottom), strict=True):
+        *usual, textures = self.docks.values()
+        areas = (right, right, bottom, bottom, Qt.DockWidgetArea.LeftDockWidgetArea)
+        for dock, area in zip(self.docks.values(), areas, strict=True):
             dock.setFloating(False)
             self.addDockWidget(area, dock)
-            dock.show()
+            dock.setVisible(dock is not textures)
         rest, low = self.width() - 346, min(184, self.height() // 4)
-        self.resizeDocks(self._docks, [340, 340, rest * 11 // 20, rest * 9 // 20], Qt.Orientation.Horizontal)
-        self.resizeDocks(self._docks, [self.height() - low - 56, low, low, low], Qt.Orientation.Vertical)
+        self.resizeDocks(usual, [340, 340, rest * 11 // 20, rest * 9 // 20], Qt.Orientation.Horizontal)
+        self.resizeDocks(usual, [self.height() - low - 56, low, low, low], Qt.Orientation.Vertical)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.geometry, self.settings.docks = bytes(self.saveGeometry().data()), bytes(self.saveState().data())
@@ -137,11 +153,28 @@ class MainWindow(QMainWindow):
 
     def _take_drop(self, event: QDropEvent) -> None:
         paths = (Path(url.toLocalFile()) for url in event.mimeData().urls())
-        script = next((path for path in paths if path.suffix.lower() == ".py" and path.is_file()), None)
+        script = next((path for path in paths if path.suffix.lower() in _OPENABLE and path.is_file()), None)
         event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete it
         event.setAccepted(script is not None)
         if script and event.type() == QEvent.Type.Drop:
             self.open(script)
+
+    def _dock(self, title: str, panel: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
+        dock.setWidget(panel)
+        dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
+        panel.setMinimumWidth(280 if panel in (self.parameters, self.textures) else 160)
+        return dock
+
+    def _note_look(self) -> None:
+        self.look_note.setText("  \N{MIDDLE DOT}  ".join(self.commands.view.unusual()))
+
+    def _note_fallback(self, cause: str) -> None:
+        self.commands.view.basic.setChecked(True)
+        self.commands.view.basic.setEnabled(False)
+        self.look_note.setToolTip(tooltip(f"{FALLBACK_NOTE}\n\n{cause}"))
+        self.say(FALLBACK_NOTE)
 
     def _lay_out(self) -> None:
         middle, picture = QWidget(), QWidget.createWindowContainer(self.viewport)
@@ -154,16 +187,6 @@ class MainWindow(QMainWindow):
         middle.setFocus()
         self.viewport.pressed.connect(middle.setFocus)
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
-        self._docks = []
-        panels = {"Parameters": self.parameters, "Signals": self.signals, "Parts": self.parts, "Console": self.console}
-        for title, panel in panels.items():
-            dock = QDockWidget(title, self)
-            dock.setObjectName(title)
-            dock.setWidget(panel)
-            dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
-            panel.setMinimumWidth(280 if panel is self.parameters else 160)
-            self._docks.append(dock)
-            self.commands.panels.addAction(dock.toggleViewAction())
         self.resize((self.screen().availableSize() * 0.92).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self.settings.geometry)
         self.reset_layout()

@@ -44,6 +44,8 @@ class Viewport(QWindow):
     dragged_over = Signal(object)
     failed = Signal(str)
     fell_back = Signal(str)
+    look_changed = Signal()
+    first_drawn = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -116,6 +118,7 @@ class Viewport(QWindow):
         self.look = look._replace(background=rgba(LIGHTINGS[look.lighting].backdrop))
         if look.figure != had_figure and (look.figure or self._framed):
             self.frame_object()
+        self.look_changed.emit()
         self.redraw()
 
     def draw(self) -> None:
@@ -139,7 +142,9 @@ class Viewport(QWindow):
         # What plays never comes to rest, so it is antialiased as it goes, if that is quick enough.
         self._present(renderer, smooth=not renderer.is_software or (is_playing and self._smooth_seconds < _SLOW_FRAME))
         now = time.monotonic()
-        if len(mesh.triangles):
+        if "mesh" in parts:
+            if not self._last_frame_at:
+                self.first_drawn.emit()
             self._last_frame_at = now
         if is_playing:
             self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - now))))

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from PIL import ImageGrab
-from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from tests.support import until
 
@@ -30,6 +32,25 @@ def area_of(pixels, color):
 def xdotool(display, *words):
     command = ["xdotool", *map(str, words)]
     return subprocess.run(command, env=os.environ | {"DISPLAY": display}, capture_output=True, text=True).stdout.strip()
+
+
+def drop_on(target, path):
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(path)])
+    drop = QDropEvent(
+        QPointF(9, 9), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    )
+    QApplication.sendEvent(target, drop)
+
+
+def answer_file_dialog(path):
+    """Type it into the next one that opens."""
+    dialog = QApplication.activeModalWidget()
+    if dialog and dialog.isActiveWindow():
+        dialog.focusWidget().setText(str(path))
+        dialog.accept()
+    else:
+        QTimer.singleShot(50, lambda: answer_file_dialog(path))
 
 
 class Driver:

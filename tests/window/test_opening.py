@@ -1,12 +1,11 @@
 """Ways of opening a script, and what is remembered."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QDockWidget
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtWidgets import QDockWidget
 
 from preview.model.settings import Settings
 from tests.support import children, cube
-from tests.window.driver import pump
+from tests.window.driver import answer_file_dialog, drop_on, pump
 
 
 def test_by_dialog_by_drop_and_from_the_recent_files(open_window, media):
@@ -14,24 +13,11 @@ def test_by_dialog_by_drop_and_from_the_recent_files(open_window, media):
     ui = open_window(cube())
     blue, lime = media.write(cube(color="blue"), "R&D.py"), media.write(cube(30, "lime"), "lime.py")
 
-    def choose():
-        dialog = QApplication.activeModalWidget()
-        if not (dialog and dialog.isActiveWindow()):
-            QTimer.singleShot(50, choose)
-            return
-        dialog.focusWidget().setText(str(blue))
-        dialog.accept()
-
-    QTimer.singleShot(0, choose)
+    answer_file_dialog(blue)
     ui.send("key", "ctrl+o")
     assert ui.sees("blue")
 
-    dropped = QMimeData()
-    dropped.setUrls([QUrl.fromLocalFile(lime)])
-    drop = QDropEvent(
-        QPointF(9, 9), Qt.DropAction.CopyAction, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    )
-    QApplication.sendEvent(ui.window.viewport, drop)
+    drop_on(ui.window.viewport, lime)
     assert ui.sees("lime")
 
     recent = ui.window.commands.recent
