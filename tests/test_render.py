@@ -114,3 +114,16 @@ def test_without_opengl_it_says_what_to_install(media, tmp_path):
     assert "OpenGL 3.3" in finished.stderr
     assert "apt install" in finished.stderr
     assert "Traceback" not in finished.stderr
+
+
+def test_the_options_of_the_look(render):
+    source = script("def mesh(): return b.sphere(0.45)\ndef texture(): return b.Material('white', roughness=0.2)")
+    assert render(source, "--show", "roughness")[80, 100].tolist() == [51, 51, 51, 255]
+    red, _, blue, _ = render(source, "--lighting", "night", "--basic")[60, 85]
+    assert red + 20 < blue < 200
+    plain = render(source)
+    for flag in ("--wireframe", "--bounds"):
+        assert np.abs(render(source, flag) - plain).mean() > 1
+    solid = render(source, "--figure", "--view", "front")[..., 3] > 127
+    assert extent(solid)[1] == pytest.approx(0.9 * 160, abs=2)
+    assert extent(solid[:, 110:])[1] == pytest.approx(0.9 * 160 / 2, abs=2)

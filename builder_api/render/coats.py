@@ -61,7 +61,7 @@ def paintwork(material: Material, look: Look, *, vertex_alpha: bool, has_second_
     if look.show in CHANNELS and mode == "blend":  # the values of faint glass must be readable too
         material, mode = structs.replace(material, cutoff=_FAINTEST), "cutout"
     layers = (
-        _coat(layer, "cutout" if layer.alpha == "cutout" else "blend", look, has_second_uvs)
+        _coat(layer, "blend" if layer.alpha == "auto" else layer.alpha, look, has_second_uvs)
         for layer in material.layers
     )
     return Paintwork(_coat(material, mode, look, has_second_uvs), tuple(layers), material.double_sided)

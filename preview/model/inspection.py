@@ -65,7 +65,7 @@ def uv_lines(mesh: Mesh, slot: str, texture: Texture) -> Array:
     in_slot = np.repeat([each.slot == slot for each in mesh.submeshes], [each.count for each in mesh.submeshes])
     if not in_slot.any():
         return np.zeros((0, 2, 2))
-    uvs = mesh.uvs2 if texture.sampler.second_uvs and mesh.uvs2 is not None else mesh.uvs
+    uvs = mesh.uvs_for(texture)
     packed, welded = np.unique(np.ascontiguousarray(uvs + np.float32(0)).view(np.uint64).ravel(), return_inverse=True)
     starts = welded[mesh.triangles[in_slot]]
     ends = np.roll(starts, 1, axis=1)

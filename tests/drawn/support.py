@@ -25,8 +25,8 @@ def texture(rows):
     return b.Texture.from_pixels(np.array(rows, np.uint8))
 
 
-def draw(renderer, materials, mesh=None, camera=FRONT, **look):
-    renderer.show(mesh or square(), materials if isinstance(materials, dict) else {"*": materials}, Frame())
+def draw(renderer, materials, mesh=None, camera=FRONT, frame=None, **look):
+    renderer.show(mesh or square(), materials if isinstance(materials, dict) else {"*": materials}, frame or Frame())
     return renderer.picture((SIDE, SIDE), camera, Look(**look)).stored.astype(int)
 
 

@@ -6,7 +6,11 @@ import numpy as np
 import pytest
 
 import builder_api as b
+from builder_api.ops.texture.flatten import flatten_layers
+from builder_api.playback.player import Player
+from builder_api.playback.runs import Score
 from builder_api.render.gl import gl
+from builder_api.values.clip import Channel, Clip
 from tests.drawn.support import FRONT, SIDE, draw, square, texture
 
 MIDDLE = SIDE // 2, SIDE // 2
@@ -182,6 +186,32 @@ def test_a_normal_map_leans_the_way_that_its_picture_lies(renderer, uvs, placing
     mesh = square([(0, 0)] * 4).with_uvs(uvs, second=second)
     pixels = draw(renderer, b.Material(normal=leaning), mesh, show="normals")
     assert pixels[MIDDLE][:3] / 127.5 - 1 == pytest.approx((*expected, 0.6**0.5), abs=0.015)
+
+
+def test_a_clips_morph_weight_equals_the_mesh_morphed_by_hand(renderer):
+    ball = b.sphere(0.3).with_morph("tall", b.sphere(0.3).scale(1, 2, 1))
+    keys = (Channel(name, "morph", np.float32([0, 4]), np.float32([[0], [1]])) for name in ("tall", "absent"))
+    player = Player()
+    player.load(
+        Score(triggers={"grow": b.action(animation="grow")}, animations={"grow": Clip(tuple(keys), 4)}, particles={}), 0
+    )
+    player.signal("grow", 0)
+    bumpy = b.Material(normal=texture([[(128, 160, 250)]]))
+    at_rest, grown, after = (draw(renderer, bumpy, ball, frame=player.frame(ball, time)) for time in (0, 1, 5))
+    assert (grown[:, 60, 3] > 127).sum() == pytest.approx(SIDE * 0.6 * 1.25, abs=1)
+    assert np.abs(grown - draw(renderer, bumpy, ball.morphed({"tall": 0.25}))).mean() < 0.05
+    assert np.array_equal(after, at_rest)
+
+
+@pytest.mark.parametrize("alpha", ["auto", "cutout", "opaque"])
+def test_flattened_layers_look_the_same(renderer, alpha):
+    skin, ink = np.random.default_rng(2).integers(40, 220, (2, 6, 6, 4))
+    first, second = (texture(pixels).mapped(nearest=True) for pixels in (skin[..., :3], ink))
+    layered = b.Material(first).with_layer(b.Material(second, alpha=alpha))
+    mesh, flat = flatten_layers(square(), {"default": layered})
+    assert np.abs(draw(renderer, layered, unlit=True) - draw(renderer, flat, mesh, unlit=True)).max() <= 2
+    # Lighting before mixing and after it differ a little, since sRGB is not linear.
+    assert np.abs(draw(renderer, layered) - draw(renderer, flat, mesh)).max() <= 6
 
 
 def test_textures_and_samplers_level_off(renderer):
