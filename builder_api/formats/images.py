@@ -74,7 +74,7 @@ def _stored(image: "Image", data: bytes) -> Array:
         return np.array(_upright(_opened(data, "RGBA"))).view(">u2").astype(np.uint16)
     image = _upright(image)
     if raw_mode in _LOW_BYTES:
-        deep = np.array(image, np.uint16) << 8 | np.array(_upright(_opened(data, _LOW_BYTES[raw_mode])))
+        deep: Array = np.array(image, np.uint16) << 8 | np.array(_upright(_opened(data, _LOW_BYTES[raw_mode])))
     elif image.mode.startswith("I"):
         deep = np.array(image, np.uint16)[:, :, None]
     else:

@@ -82,7 +82,7 @@ class _Entry:
         if highlight := self._numbers("ks"):
             fields["specular"] = min(max(2 * max(highlight), 0), 1)
         gloss = self._map("map_ns")
-        maps = {
+        maps: dict[str, Any] = {
             "roughness": self._map("map_pr") or (gloss if self._is_from_blender else gloss and _inverted(gloss)),
             "metal": self._map("map_pm", *["map_refl", "refl"] * self._is_from_blender) or self._share("pm", 0),
             "specular": self._map("map_ks"),

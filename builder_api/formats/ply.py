@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.pieces import DEFAULT_SLOT
 
-_ORDERS = {"ascii": "<", "binary_little_endian": "<", "binary_big_endian": ">"}
+_ORDERS: dict[str, Literal["<", ">"]] = {"ascii": "<", "binary_little_endian": "<", "binary_big_endian": ">"}
 _TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "float": "f4"}
 _SIZED_TYPE = re.compile(r"u?int(8|16|32|64)|float(32|64)|double")
 _UVS = ("s t", "u v", "texture_u texture_v", "texture_s texture_t")
@@ -115,7 +115,7 @@ def _tables(body: bytes, elements: list[_Element], encoding: str) -> Iterator[tu
         cells, counts = numbers.view(np.uint8), numbers.astype("<i8").view(np.uint8)
 
     def stored(kind: np.dtype[Any]) -> np.dtype[Any]:
-        return np.dtype(float) if is_text else kind.newbyteorder(_ORDERS[encoding])  # type: ignore[call-overload,no-any-return]
+        return np.dtype(float) if is_text else kind.newbyteorder(_ORDERS[encoding])
 
     at = 0
     for name, rows, properties in (element for element in elements if element.rows and element.properties):
@@ -143,10 +143,8 @@ def _tables(body: bytes, elements: list[_Element], encoding: str) -> Iterator[tu
 
 def _items(cells: Array, kind: np.dtype[Any], starts: Array, lengths: Array) -> Array:
     at_every_byte: Array = np.ndarray(max(len(cells) - kind.itemsize + 1, 0), kind, cells, strides=1)
-    return at_every_byte[
-        (starts - kind.itemsize * (lengths.cumsum() - lengths)).repeat(lengths)
-        + kind.itemsize * np.arange(lengths.sum())
-    ]
+    places = (starts - kind.itemsize * (lengths.cumsum() - lengths)).repeat(lengths)
+    return np.asarray(at_every_byte[places + kind.itemsize * np.arange(len(places))])
 
 
 def _polygons(faces: _Table, strips: _Table) -> tuple[Array, Array]:

@@ -39,10 +39,9 @@ def write_obj(written: Written, mesh: Mesh, materials: Mapping[str, Material]) -
         points = surface.positions
         if surface.colors is not None:
             points = np.hstack([points, to_srgb(surface.colors)[:, :3]])
+        tables: dict[str, Array] = {"v": points, "vt": uvs * (1, -1) + (0, 1), "vn": unit(surface.normals)}
         numbers = []
-        for kind, (keyword, rows) in enumerate(
-            {"v": points, "vt": (0, 1) + (1, -1) * uvs, "vn": unit(surface.normals)}.items()
-        ):
+        for kind, (keyword, rows) in enumerate(tables.items()):
             groups, firsts = weld_columns(rows.astype(np.float32))
             chunks += _lines(keyword + (" %.9g" if keyword == "v" else " %.7g") * rows.shape[1], rows[firsts] + 0.0)
             numbers.append(groups + starts[kind])

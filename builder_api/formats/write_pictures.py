@@ -25,7 +25,7 @@ def write_picture(written: Written, picture: Texture) -> None:
 
 def write_pictures(written: Written, materials: Mapping[str, Material]) -> None:
     """The first colour map is the main file, and other maps go beside it. With none, the first colour is a swatch."""
-    slots = {material: slot for slot, material in reversed(materials.items())}
+    slots = {material: slot for slot, material in reversed([*materials.items()])}
     distinct = list(dict.fromkeys(materials.values()))
     first = next((material for material in distinct if "color" in material.maps), distinct[0])
     write_picture(written, _color_of(first))

@@ -102,7 +102,7 @@ class Scene(Item):
     nodes: list[Whole] = []
 
 
-class Target(Item, frozen=True):
+class Target(Struct, frozen=True, gc=False):
     path: str
     node: Whole | None = None
 

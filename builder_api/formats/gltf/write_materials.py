@@ -56,14 +56,17 @@ class MaterialWriter:
             self._written.lose(f'GLB cannot carry the {thing} of the material "{slot}".')
 
         def reference(name: str, picture: Texture | None) -> schema.Map | None:
-            return picture and self._map(f"{slot}_{name}", picture, picture.sampler.second_uvs in leaders, lose)
+            if picture is None:
+                return None
+            return self._map(f"{slot}_{name}", picture, picture.sampler.second_uvs in leaders, lose)
 
         def factor(value: float | Texture) -> float:
             return 1.0 if isinstance(value, Texture) else value
 
         if material.fluorescence:
             lose("fluorescence")
-        light: Any = ((np.ones(3) if "emissive" in maps else to_linear(material.emissive)[:3]) * material.glow).tolist()
+        shade = (1, 1, 1) if isinstance(material.emissive, Texture) else material.emissive
+        light = (to_linear(shade)[:3] * material.glow).tolist()
         strength = max(*light, 1)
         shine = maps.get("specular")
         shine = shine and Texture(channels.packed([255, 255, 255, channels.channel(shine, 0)]), shine.sampler)

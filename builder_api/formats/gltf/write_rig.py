@@ -99,10 +99,9 @@ class RigWriter:
 
 
 def _node(name: str, pose: Array) -> schema.Node:
-    rows = pose.tolist()
-    given: dict[str, Any] = {path: tuple(rows[at]) for path, at in COLUMNS.items() if tuple(rows[at]) != AT_REST[at]}
-    if "rotation" in given:
-        given["rotation"] = tuple(np.clip(given["rotation"], -1, 1).tolist())
+    pose[3:7] = pose[3:7].clip(-1, 1)
+    is_moved = pose != AT_REST
+    given: dict[str, Any] = {path: tuple(pose[at].tolist()) for path, at in COLUMNS.items() if is_moved[at].any()}
     return schema.Node(name, **given)
 
 
