@@ -1,6 +1,6 @@
 """The names that builder scripts use: `import builder_api as b`."""
 
-from builder_api.core.color import mix_colors
+from builder_api.core.color import Color, mix_colors
 from builder_api.ops.effects.emitter import emitter
 from builder_api.ops.effects.triggers import action, state
 from builder_api.ops.mesh.box import box, card
@@ -40,6 +40,7 @@ from builder_api.values.trigger import Trigger
 
 __all__ = [
     "Clip",
+    "Color",
     "Emitter",
     "Joint",
     "Material",

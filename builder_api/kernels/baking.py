@@ -68,12 +68,19 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, int, int]:
                 beyond = -min((1 - b - c) * h0, b * h1, c * h2)
                 twice += beyond < -0.01 and outside[texel] < -0.01
                 if beyond < outside[texel]:
-                    if min(1 - b - c, b, c) < -2:  # a sliver's normals cannot be carried so far
-                        total = max(1 - b - c, 0.0) + max(b, 0.0) + max(c, 0.0)
-                        b, c = max(b, 0.0) / total, max(c, 0.0) / total
+                    b, c = _within(b, c, 30.0)
                     outside[texel], owners[texel], shares[texel, 0], shares[texel, 1] = beyond, t, b, c
     _pad(owners, shares, size)
     return owners, shares, int(np.count_nonzero(outside <= 0)), twice
+
+
+@inlined
+def _within(b: float, c: float, widths: float) -> tuple[float, float]:
+    """Shares that lie more than so many widths outside a sliver are brought back to its edge."""
+    if min(1 - b - c, b, c) >= -widths:
+        return b, c
+    total = max(1 - b - c, 0.0) + max(b, 0.0) + max(c, 0.0)
+    return max(b, 0.0) / total, max(c, 0.0) / total
 
 
 @helper
@@ -95,14 +102,15 @@ def _pad(owners: Array, shares: Array, size: int) -> None:
 def interpolate(out: OutFloats2, owners: Ints1, shares: Floats2, by_corner: Floats3, as_unit: bool) -> None:
     """What `cover` gave, and (triangle, corner, channel) values, to each texel's value."""
     for texel in range(len(out)):
-        t, b, c, length = max(owners[texel], 0), shares[texel, 0], shares[texel, 1], np.float32(1e-30)
+        t, length = max(owners[texel], 0), 1e-30
+        b, c = _within(shares[texel, 0], shares[texel, 1], 1.0 if as_unit else np.inf)
         for i in range(out.shape[1]):
             first = by_corner[t, 0, i]
             out[texel, i] = value = first + (by_corner[t, 1, i] - first) * b + (by_corner[t, 2, i] - first) * c
             length += value * value
         if as_unit:
             for i in range(out.shape[1]):
-                out[texel, i] *= np.float32(1) / np.sqrt(length)
+                out[texel, i] *= 1 / np.sqrt(length)
 
 
 @kernel

@@ -17,6 +17,7 @@ def flatten(points: Floats2, triangles: Ints2, twins: Ints1) -> tuple[Array, Arr
     count = len(triangles)
     normals, areas = _facings(points, triangles)
     sides = _sides(normals, areas, twins)
+    _absorb(sides, _patches(sides, twins)[0], normals, areas, twins)
     labels, chart_count = _patches(sides, twins)
     bounds, order = group_by(labels, chart_count)
     total = areas.sum()
@@ -109,6 +110,28 @@ def _patches(sides: Array, twins: Array) -> tuple[Array, int]:
                         depth += 1
             found += 1
     return labels, found
+
+
+@helper
+def _absorb(sides: Array, labels: Array, normals: Array, areas: Array, twins: Array) -> None:
+    """Let each patch spread over the scraps beside it that are smaller than itself, as far as they face its way."""
+    sizes, scrap = np.zeros(len(sides)), areas.sum() / 200
+    for t in range(len(sides)):
+        sizes[labels[t]] += areas[t]
+    waiting, moves = np.arange(len(sides)).astype(np.int32), np.zeros(len(sides), np.uint8)
+    depth, is_waiting = len(sides), np.ones(len(sides), np.bool_)
+    while depth:
+        depth -= 1
+        t = waiting[depth]
+        is_waiting[t] = False
+        for edge in range(3 * t, 3 * t + 3):
+            other = twins[edge] // 3
+            is_scrap = other >= 0 and sizes[labels[other]] < min(scrap, sizes[labels[t]]) and moves[other] < 4
+            if is_scrap and (_toward(normals, other, sides[t]) > _LEAST_FACING or areas[other] == 0):
+                labels[other], sides[other], moves[other] = labels[t], sides[t], moves[other] + 1
+                if not is_waiting[other]:
+                    waiting[depth], is_waiting[other] = other, True
+                    depth += 1
 
 
 @helper

@@ -1,214 +1,276 @@
-"""Fewer triangles, by sliding vertices onto their neighbours: in rounds, those that change the shape least first."""
+"""Fewer triangles, by sliding vertices onto their neighbours: those that change the shape least first."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from builder_api.core.arrays import Array
-from builder_api.kernels.arguments import Floats2, Ints1, OutInts2
+from builder_api.kernels.arguments import Floats1, Floats2, Ints1, OutBytes1, OutDoubles2, OutFloats1, OutWords1
 from builder_api.kernels.charts import facing
-from builder_api.kernels.jit import helper, inlined, kernel
-from builder_api.kernels.weld import following, group_by
+from builder_api.kernels.jit import inlined, kernel
+from builder_api.kernels.threads import in_parallel
+from builder_api.kernels.weld import following
 
+Fan = tuple[Array, Array, Array]  # the corners at a place, and the places that follow and precede each
+
+GONE = np.uint32(0xFFFFFFFF)
+SEAM_LOOKS = 1 << 30
 _RIM, _SEAM = 1, 2
-_BUCKETS = 1 << 12
+_BUCKETS, _ENDLESS = 1 << 10, 0x7F800000 >> 21  # of a float32's leading bits
+_PATCHES, _WORTH_PATCHES = 4, 2000  # the same on every machine, so that the result is too
+_MOST_AROUND = 1 << 12  # triangles; a place with more waits until its neighbours have gone
+
+
+def collapse(points: Array, traits: Array, corners: Sequence[Array], twins: Array, wanted: int) -> None:
+    """Rewrite three uint32 arrays: each corner's place, look and normal. A lost triangle's places become GONE.
+
+    Where looks differ there is a seam, which moves only along itself while there is a choice. A look on a seam becomes
+    SEAM_LOOKS plus the number of a corner that had it. `points` are about 1 across, and differences in `traits` count
+    as distances.
+    """
+    (places, looks, normals), count = corners, len(points)
+    points, traits = np.ascontiguousarray(points, np.float32), np.ascontiguousarray(traits, np.float32)
+    quadrics, kinds, heads, links = _prepare(points, places, looks, twins)
+    # A place's cost mostly rises as its neighbours go, so it is worked out again only when it seems low enough.
+    costs, limit = np.zeros(count, np.float32), 0.0
+    surplus, stuck_at, lost = len(places) // 3 - wanted, -1, [0] * _PATCHES
+
+    def sweep(start: int, stop: int, quota: int) -> int:
+        mesh = points, traits, quadrics, kinds, places, looks, normals, heads, links
+        return _sweep(*mesh, costs, limit, 0.6 if stuck_at < 0 else 0.1, start, stop, quota)
+
+    def patches(first: int, end: int) -> None:
+        for i in range(first, end):
+            lost[i] = sweep(count * i // _PATCHES, count * (i + 1) // _PATCHES, surplus // _PATCHES - 1)
+
+    while surplus > 0:
+        if surplus > _WORTH_PATCHES:
+            in_parallel(patches, _PATCHES, 50 * surplus)
+            surplus -= sum(lost)
+        surplus -= sweep(0, count, surplus)
+        limit = _limit(costs, (surplus + 1) // 2)
+        if limit == np.inf:  # all are stuck, but some may have been freed since they were looked at
+            if surplus == stuck_at:
+                break
+            costs[:], limit, stuck_at = 0, 0.0, surplus
 
 
 @kernel
-def collapse(points: Floats2, traits: Floats2, corners: OutInts2, twins: Ints1, wanted: int) -> tuple[Array, Array]:
-    """The corners that are left, and the number that each of their triangles had.
+def _sweep(
+    points: Floats2, traits: Floats2, quadrics: OutDoubles2, kinds: OutBytes1, places: OutWords1, looks: OutWords1,
+    normals: OutWords1, heads: OutWords1, links: OutWords1, costs: OutFloats1, limit: float, least_cosine: float,
+    start: int, stop: int, quota: int,
+) -> int:  # fmt: skip
+    """Make the moves that cost no more than `limit`, until `quota` triangles are lost. Gives how many were.
 
-    A row of `corners` is (place, look, normal). Where looks differ at a place there is a seam, which moves only along
-    itself for as long as there is a choice. `points` are about 1 across. Differences in `traits` count as distances.
+    Only triangles with all their places from `start` to `stop` change, so other stretches can be swept meanwhile.
     """
-    count = len(points)
-    origins = np.arange(len(corners) // 3).astype(np.int32)
-    quadrics, kinds = _quadrics(points, corners, twins)
-    refused = np.full(count, -1, np.float32)  # the cost of the last move that a place could not make
-    costs, targets = np.empty(count, np.float32), np.empty(count, np.int32)
-    marks, stamp = np.zeros(count, np.int64), 0
-    while len(origins) > wanted:
-        left, places = len(origins), corners[:, 0].copy()
-        starts, fans = group_by(places, count)
-        _choose(costs, targets, points, traits, quadrics, kinds, refused, corners, starts, fans)
-        movers = _ranked(costs, targets)
-        if not len(movers):
-            break
-        locked = np.zeros(count, np.bool_)
-        for p in movers[: max(min(len(movers) * 2 // 3, left - wanted), len(movers) // 16 + 1)]:
-            q = targets[p]
-            if left <= wanted:
+    fan = (np.empty(_MOST_AROUND, np.uint32), np.empty(_MOST_AROUND, np.uint32), np.empty(_MOST_AROUND, np.uint32))
+    marks, stamp, lost = np.zeros(len(points), np.uint32), 0, 0
+    for signed in range(start, stop):
+        p = np.uint32(signed)
+        if costs[p] > limit or lost >= quota:
+            continue
+        size, lowest, highest = _gather(fan, places, heads, links, p)
+        refused = np.float32(-1)
+        while start <= lowest and highest < stop:
+            costs[p], q = _cheapest_move(points, traits, quadrics, kinds[p], looks, fan, size, p, refused)
+            if costs[p] > limit:
                 break
-            if locked[p] or locked[q]:
-                continue
             stamp += 2
-            if not _may_move(points, corners, starts, fans, marks, stamp, p, q):
-                refused[p] = costs[p]
-                continue
-            left -= _move(corners, fans[starts[p] : starts[p + 1]], refused, q)
-            for i in range(quadrics.shape[1]):
-                quadrics[q, i] += quadrics[p, i]
-            locked[p] = locked[q] = True
-            kinds[q] |= kinds[p]
-        kept = 0
-        for t in range(len(origins)):
-            if corners[3 * t, 0] >= 0:
-                origins[kept] = origins[t]
-                for i in range(3):
-                    for j in range(3):
-                        corners[3 * kept + i, j] = corners[3 * t + i, j]
-                kept += 1
-        corners, origins = corners[: 3 * kept], origins[:kept]
-    return corners, origins
+            if _may_move(points, places, heads, links, fan, size, marks, stamp, p, q, least_cosine):
+                lost += _move(places, looks, normals, heads, links, fan, size, q)
+                for i in range(11):
+                    quadrics[q, i] += quadrics[p, i]
+                kinds[q] |= kinds[p]
+                heads[p], costs[p] = GONE, np.inf
+                break
+            refused = costs[p]
+    return lost
+
+
+@kernel
+def _limit(costs: Floats1, needed: int) -> float:
+    """The cost up to which moves are made in the next round."""
+    counts = np.zeros(_BUCKETS, np.int64)
+    for bits in costs.view(np.uint32):
+        counts[(bits >> 21) & (_BUCKETS - 1)] += 1
+    movable = counts[:_ENDLESS].sum()
+    if not movable:
+        return np.inf
+    bucket, wanted = 0, min(needed, movable * 2 // 5 + 1) - counts[0]
+    while wanted > 0:
+        bucket += 1
+        wanted -= counts[bucket]
+    return float(np.full(1, (bucket + 1 << 21) - 1, np.uint32).view(np.float32)[0])
 
 
 @inlined
 def _add_plane(quadrics: Array, p: int, x: float, y: float, z: float, offset: float, weight: float) -> None:
-    terms = (x * x, y * y, z * z, 2 * x * y, 2 * x * z, 2 * y * z, 2 * x * offset, 2 * y * offset, 2 * z * offset)
-    for i in range(9):
-        quadrics[p, i] += weight * terms[i]
-    quadrics[p, 9] += weight * offset * offset
-    quadrics[p, 10] += weight
+    a, b, c, d = weight * x, weight * y, weight * z, 2 * offset
+    terms = (a * x, b * y, c * z, 2 * a * y, 2 * a * z, 2 * b * z, a * d, b * d, c * d, weight * offset**2, weight)
+    for i in range(11):
+        quadrics[p, i] += terms[i]
 
 
-@helper
-def _quadrics(points: Array, corners: Array, twins: Array) -> tuple[Array, Array]:
-    """For each place, the squared distance to its planes as ten terms, then their weight; and what it lies on."""
+@kernel
+def _prepare(points: Floats2, places: OutWords1, looks: OutWords1, twins: Ints1) -> tuple[Array, Array, Array, Array]:
+    """For each place: the squared distance to its planes as ten terms, then their weight; what it lies on; and the
+    first of its corners, each of which links to the next."""
+    heads, links = np.full(len(points), GONE), np.empty(len(places), np.uint32)
     quadrics, kinds = np.zeros((len(points), 11)), np.zeros(len(points), np.uint8)
-    for first in range(0, len(corners), 3):
-        x, y, z = facing(points, corners[first, 0], corners[first + 1, 0], corners[first + 2, 0])
-        area = np.sqrt(x * x + y * y + z * z)
-        if area > 0:
-            x, y, z = x / area, y / area, z / area
-        for edge in range(first, first + 3):
-            p, q, twin = corners[edge, 0], corners[following(edge), 0], twins[edge]
-            _add_plane(quadrics, p, x, y, z, -(x * points[p, 0] + y * points[p, 1] + z * points[p, 2]), area)
-            is_seam = corners[edge, 1] != corners[following(twin % len(corners)), 1]
-            if twin < 0 or is_seam or corners[twin, 1] != corners[following(edge), 1]:
+    is_cut = np.zeros(len(places), np.bool_)
+    for first in range(0, len(places), 3):
+        x, y, z = facing(points, places[first], places[first + 1], places[first + 2])
+        area, p = np.sqrt(x * x + y * y + z * z), places[first]
+        x, y, z = x / (area + 1e-300), y / (area + 1e-300), z / (area + 1e-300)
+        level = -(x * points[p, 0] + y * points[p, 1] + z * points[p, 2])
+        for i in range(3):
+            edge, end, twin = first + i, first + (i + 1) % 3, twins[first + i]
+            p, q = places[edge], places[end]
+            links[edge], heads[p] = heads[p], edge
+            _add_plane(quadrics, p, x, y, z, level, area)
+            if twin < 0 or looks[twin] != looks[end] or looks[edge] != looks[following(twin)]:
                 # A plane that stands on the edge holds the line in place.
                 dx, dy, dz = points[q, 0] - points[p, 0], points[q, 1] - points[p, 1], points[q, 2] - points[p, 2]
-                length = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-30
+                length, is_cut[edge] = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-30, True
                 a, b, c = (dy * z - dz * y) / length, (dz * x - dx * z) / length, (dx * y - dy * x) / length
                 offset = -(a * points[p, 0] + b * points[p, 1] + c * points[p, 2])
-                for end in (p, q):
-                    _add_plane(quadrics, end, a, b, c, offset, length * length * (8.0 if twin < 0 else 0.5))
-                    kinds[end] |= _RIM if twin < 0 else _SEAM
-    return quadrics, kinds
+                for place in (p, q):
+                    _add_plane(quadrics, place, a, b, c, offset, length * length * (8.0 if twin < 0 else 0.5))
+                    kinds[place] |= _RIM if twin < 0 else _SEAM
+    # The two sides of a seam may happen to agree at a vertex, and must still be told apart.
+    for start in np.flatnonzero(is_cut):
+        corner = start
+        while True:
+            looks[corner], arriving = SEAM_LOOKS + start, following(following(corner))
+            if is_cut[arriving]:
+                break
+            corner = twins[arriving]
+    return quadrics, kinds, heads, links
 
 
 @inlined
-def _choose(
-    costs: Array, targets: Array, points: Array, traits: Array, quadrics: Array, kinds: Array, refused: Array,
-    corners: Array, starts: Array, fans: Array,
-) -> None:  # fmt: skip
-    """Each place's cheapest move, or the target -1."""
-    for p in range(len(points)):
-        best, target = np.float32(np.inf), -1
-        for place in range(starts[p], starts[p + 1]):
-            corner = fans[place]
-            for _ in range(2 if kinds[p] & _RIM else 1):
-                corner = following(corner)
-                q = corners[corner, 0]
-                x, y, z = points[q, 0], points[q, 1], points[q, 2]
-                error = x * (quadrics[p, 0] * x + quadrics[p, 3] * y + quadrics[p, 4] * z + quadrics[p, 6])
-                error += y * (quadrics[p, 1] * y + quadrics[p, 5] * z + quadrics[p, 7])
-                error += z * (quadrics[p, 2] * z + quadrics[p, 8]) + quadrics[p, 9]
-                length = (x - points[p, 0]) ** 2 + (y - points[p, 1]) ** 2 + (z - points[p, 2]) ** 2
-                # Where shape does not decide, short edges go first. No two costs are quite the same.
-                extra = length * (1e-5 + 1e-9 * (q * 7 % 61))
-                for i in range(traits.shape[1]):
-                    extra += (traits[p, i] - traits[q, i]) ** 2
-                cost = np.float32(abs(error) + extra * (quadrics[p, 10] + 1e-12))
-                if kinds[p] and cost < best:
-                    shared, drags_seam = _crossing(corners, fans[starts[p] : starts[p + 1]], q)
-                    if kinds[p] & _RIM and shared != 1:
-                        continue
-                    cost += np.float32(drags_seam * 0.25 * length * quadrics[p, 10])
-                if refused[p] < cost < best:
-                    best, target = cost, q
-        costs[p], targets[p] = best, target
+def _gather(fan: Fan, places: Array, heads: Array, links: Array, p: int) -> tuple[int, int, int]:
+    """Fill the fan. Gives its size, and its lowest and highest place. Lost corners leave the list on the way."""
+    corners, afters, befores = fan
+    size, lowest, highest, corner, heads[p] = 0, p, p, heads[p], GONE
+    while corner != GONE:
+        onward = links[corner]
+        if places[corner] != GONE:
+            links[corner], heads[p] = heads[p], corner
+            at, (after, before) = size & (_MOST_AROUND - 1), _others(places, corner)
+            corners[at], afters[at], befores[at] = corner, after, before
+            size, lowest, highest = size + 1, min(lowest, after, before), max(highest, after, before)
+        corner = onward
+    return size * (size <= _MOST_AROUND), lowest, highest
 
 
 @inlined
-def _corner_at(corners: Array, corner: int, q: int) -> int:
-    """The corner of the same triangle that is at `q`, or -1."""
-    first = corner - corner % 3
-    for other in range(first, first + 3):
-        if corners[other, 0] == q:
-            return other
-    return -1
+def _others(places: Array, corner: np.uint32) -> tuple[int, int]:
+    turn = np.uint32(corner % np.uint32(3))
+    return places[np.uint32(corner + 1 - 3 * (turn == 2))], places[np.uint32(corner - 1 + 3 * (turn == 0))]
 
 
 @inlined
-def _crossing(corners: Array, fan: Array, q: int) -> tuple[int, bool]:
-    """How many triangles of a fan reach `q`, and whether another has a look that none of those has."""
-    shared, one, other = 0, -1, -1
-    for corner in fan:
-        if _corner_at(corners, corner, q) >= 0:
-            shared, one, other = shared + 1, other, corners[corner, 1]
-    drags_seam = False
-    for corner in fan:
-        drags_seam |= corners[corner, 1] != one and corners[corner, 1] != other
+def _cheapest_move(
+    points: Array,
+    traits: Array,
+    quadrics: Array,
+    kind: int,
+    looks: Array,
+    fan: Fan,
+    size: int,
+    p: int,
+    above: np.float32,
+) -> tuple[np.float32, int]:
+    """The cost and the target of the cheapest move that costs more than `above`."""
+    best, target, weight = np.float32(np.inf), p, quadrics[p, 10]
+    for i in range(2 * size if kind & _RIM else size):
+        q = fan[1][np.uint32(i)] if i < size else fan[2][np.uint32(i - size)]
+        x, y, z = points[q, 0], points[q, 1], points[q, 2]
+        error = x * (quadrics[p, 0] * x + quadrics[p, 3] * y + quadrics[p, 4] * z + quadrics[p, 6])
+        error += y * (quadrics[p, 1] * y + quadrics[p, 5] * z + quadrics[p, 7])
+        error += z * (quadrics[p, 2] * z + quadrics[p, 8]) + quadrics[p, 9]
+        length = (x - points[p, 0]) ** 2 + (y - points[p, 1]) ** 2 + (z - points[p, 2]) ** 2
+        # Where shape does not decide, short edges go first. No two costs are quite the same.
+        extra = length * (1e-5 + 1e-9 * (i & 63))
+        for trait in range(traits.shape[1]):
+            extra += (traits[p, trait] - traits[q, trait]) ** 2
+        cost = np.float32(abs(error) + extra * (weight + 1e-12))
+        if kind and cost < best:
+            shared, drags_seam = _crossing(looks, fan, size, q)
+            cost += np.float32(np.inf if kind & _RIM and shared != 1 else drags_seam * 0.25 * length * weight)
+        is_better = (cost > above) & (cost < best)
+        best, target = cost if is_better else best, q if is_better else target
+    return best, target
+
+
+@inlined
+def _crossing(looks: Array, fan: Fan, size: int, q: int) -> tuple[int, bool]:
+    """How many triangles of a fan reach `q`, and whether some look at its middle has not just one to become at `q`."""
+    corners, afters, befores = fan
+    shared, one, other, theirs, drags_seam = 0, GONE, GONE, GONE, False
+    for i in range(size):
+        if q in (afters[i], befores[i]):
+            there = looks[_corner_at(fan, i, q)]
+            drags_seam |= looks[corners[i]] == other and there != theirs
+            shared, one, other, theirs = shared + 1, other, looks[corners[i]], there
+    for i in range(size):
+        drags_seam |= looks[corners[i]] != one and looks[corners[i]] != other
     return shared, drags_seam
 
 
-@helper
-def _ranked(costs: Array, targets: Array) -> Array:
-    """The places that can move, from cheap to dear to within a few per cent."""
-    movers = np.flatnonzero(targets >= 0)
-    bits = costs.view(np.uint32)
-    keys = np.empty(len(movers), np.int32)
-    for i, p in enumerate(movers):
-        keys[i] = (bits[p] >> 19) & (_BUCKETS - 1)
-    ranked = group_by(keys, _BUCKETS)[1]
-    for i in range(len(ranked)):
-        ranked[i] = movers[ranked[i]]
-    return ranked
+@inlined
+def _corner_at(fan: Fan, i: int, q: int) -> int:
+    corner = following(int(np.int64(fan[0][i])))
+    return corner if fan[1][i] == q else following(corner)
 
 
 @inlined
 def _may_move(
-    points: Array, corners: Array, starts: Array, fans: Array, marks: Array, stamp: int, p: int, q: int
-) -> bool:
-    """No triangle may turn over, no two sheets may join, and nothing may vanish."""
-    shared = remaining = common = 0
-    for corner in fans[starts[p] : starts[p + 1]]:
-        if corners[corner, 0] == p:
-            a, b = corners[following(corner), 0], corners[following(following(corner)), 0]
-            marks[a] = marks[b] = stamp
-            if a == q or b == q:
-                shared += 1
-                continue
-            remaining += 1
-            x, y, z = facing(points, p, a, b)
-            u, v, w = facing(points, q, a, b)
-            before = x * x + y * y + z * z
-            if before > 0 and x * u + y * v + z * w <= 0.2 * np.sqrt(before * (u * u + v * v + w * w)):
-                return False
-    for corner in fans[starts[q] : starts[q + 1]]:
-        if corners[corner, 0] == q:
-            remaining += 1
-            for other in (corners[following(corner), 0], corners[following(following(corner)), 0]):
-                if marks[other] == stamp:
-                    marks[other], common = stamp + 1, common + 1
-    return 0 < common <= shared and remaining - shared >= (3 if shared > 1 else 1)
+    points: Array, places: Array, heads: Array, links: Array, fan: Fan, size: int, marks: Array, stamp: int, p: int,
+    q: int, least_cosine: float,
+) -> bool:  # fmt: skip
+    """No triangle may turn far, no two sheets may join, and nothing may vanish."""
+    shared = common = 0
+    for i in range(size):
+        a, b = fan[1][i], fan[2][i]
+        marks[a] = marks[b] = stamp
+        x, y, z = facing(points, a, b, p)
+        u, v, w = facing(points, a, b, q)
+        before, agreement, is_lost = x * x + y * y + z * z, x * u + y * v + z * w, (a == q) | (b == q)
+        shared += is_lost
+        if (
+            (not is_lost)
+            & (before > 0)
+            & (agreement * abs(agreement) <= least_cosine**2 * before * (u * u + v * v + w * w))
+        ):
+            return False
+    corner = heads[q]
+    while corner != GONE:
+        if places[corner] != GONE:
+            size += 1
+            for other in _others(places, corner):
+                common += marks[other] == stamp
+                marks[other] = stamp + 1
+        corner = links[corner]
+    return 0 < common <= shared and size - 2 * shared >= (3 if shared > 1 else 1)
 
 
 @inlined
-def _move(corners: Array, fan: Array, refused: Array, q: int) -> int:
+def _move(places: Array, looks: Array, normals: Array, heads: Array, links: Array, fan: Fan, size: int, q: int) -> int:
     """Corners take the look and the normal that their neighbours across the lost edge had. Gives the triangles lost."""
-    lost = 0
-    for corner in fan:
-        there = _corner_at(corners, corner, q)
-        if there >= 0:
-            for column in (1, 2):
-                old = corners[corner, column]
-                for other in fan:
-                    if corners[other, column] == old:
-                        corners[other, column] = corners[there, column]
-            for gone in range(corner - corner % 3, corner - corner % 3 + 3):
-                refused[corners[gone, 0]], corners[gone, 0] = -1, -1
+    (corners, afters, befores), lost = fan, 0
+    for i in range(size):
+        corner = corners[i]
+        if (afters[i] == q) | (befores[i] == q):
+            there, look, normal = _corner_at(fan, i, q), looks[corner], normals[corner]
+            for j in range(size):
+                looks[corners[j]] = looks[there] if looks[corners[j]] == look else looks[corners[j]]
+                normals[corners[j]] = normals[there] if normals[corners[j]] == normal else normals[corners[j]]
+            places[corner] = places[there] = places[_corner_at(fan, i, afters[i] + befores[i] - q)] = GONE
             lost += 1
-    for corner in fan:
-        if corners[corner, 0] >= 0:
-            corners[corner, 0] = q
-            refused[corners[following(corner), 0]] = -1
+        else:
+            places[corner], links[corner], heads[q] = q, heads[q], corner
     return lost

@@ -108,7 +108,7 @@ def _fit(value: Any, kind: Any) -> Any:
     """Machine code takes on trust what it is given."""
     if not isinstance(kind, ArrayKind):
         return kind(value)
-    array = np.ascontiguousarray(value, kind.dtype)
-    if array.ndim != kind.dimensions or (kind.is_written and not (array is value and array.flags.writeable)):
+    array = value if kind.is_written else np.ascontiguousarray(value, kind.dtype)
+    if array.ndim != kind.dimensions or array.dtype != kind.dtype or (kind.is_written and not array.flags.carray):
         raise TypeError(f"A kernel needs {kind}.")
     return array

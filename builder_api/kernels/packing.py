@@ -1,35 +1,35 @@
-"""Packing charts into a square. Each drops onto those before it, the largest first, and settles by its own outline."""
+"""Packing charts into a square. From the largest down, each takes the first place that its outline fits."""
 
 import numpy as np
 
 from builder_api.core.arrays import Array
-from builder_api.kernels.arguments import Floats2, Ints1
+from builder_api.kernels.arguments import Floats1, Floats2, Ints1
 from builder_api.kernels.jit import helper, inlined, kernel
 from builder_api.kernels.weld import following
 
-_CAREFUL = 120  # charts that try every place and turn; the rest fill up row by row
+_CAREFUL = 40  # charts that try all four turns, and not just two
 _ATTEMPTS = 5
+_STRIP = 2  # the length of the strip that charts are tried in, whose width is 1
 
 
 def pack(flat: Array, order: Array, starts: Array, gap: float) -> Array:
     """What `charts.flatten` gives, as a UV for each corner."""
-    gap = min(gap, 0.1 / np.sqrt(len(starts)))
+    gap = min(gap, 0.08 / np.sqrt(len(starts)))
     sizes, outlines, bounds = _outlines(flat, order, starts)
     longest = float(sizes.max()) or 1.0
-    ranking = np.argsort(-(sizes[:, 0] + longest / 100) * (sizes[:, 1] + sizes[:, 0] / 10), kind="stable")
-    columns = round(max(1 / gap, 400))
-    most = (1 - 2 * gap - 4 / columns) / longest
-    scale = min(most, np.sqrt(0.8 / (float(np.prod(sizes, axis=1, dtype=np.float64).sum()) or 1)))
-    best: tuple[float, float, Array, float] | None = None
-    for _ in range(_ATTEMPTS):
-        places, height = _drop(flat, outlines, bounds, sizes, ranking, scale, gap, columns)
-        if best is None or scale / max(height, 1) > best[0]:
-            best = scale / max(height, 1), scale, places, max(height, 1)
-        if 0.97 < height < 1.01 or (height < 1 and scale == most):
+    bulks = sizes[:, 0] * (sizes[:, 1] + sizes[:, 0] / 10)
+    ranking, cells = np.argsort(-bulks, kind="stable"), round(max(1 / gap, 400))
+    most = (1 - 2 * gap - 4 / cells) / longest
+    scale = min(most, np.sqrt(0.9 / (float(np.prod(sizes, axis=1, dtype=np.float64).sum()) or 1)))
+    attempts: list[tuple[float, Array, float]] = []
+    while len(attempts) < _ATTEMPTS:
+        places, length = _fit(flat, outlines, bounds, sizes, ranking, bulks, scale, gap, cells)
+        if length < _STRIP:
+            attempts.append((scale, places, max(length, 1)))
+        if 0.96 < length < 1.03 or (length < 1 and scale == most):
             break
-        scale = min(most, scale / height**0.55)
-    assert best
-    return _placed(flat, order, starts, sizes, *best[1:])
+        scale = min(most, scale / length**0.5)
+    return _placed(flat, order, starts, sizes, *max(attempts, key=lambda attempt: attempt[0] / attempt[2]))
 
 
 @kernel
@@ -100,55 +100,68 @@ def _profile(
 
 
 @kernel
-def _drop(
-    flat: Floats2,
-    outlines: Ints1,
-    bounds: Ints1,
-    sizes: Floats2,
-    ranking: Ints1,
-    scale: float,
-    gap: float,
-    columns: int,
-) -> tuple[Array, float]:
-    """Each chart's (u, v, quarter turns) in a strip of width 1, and the length of strip that they take."""
-    places, skyline = np.zeros((len(sizes), 3), np.float32), np.zeros(columns, np.float32)
-    profiles, rests = np.empty((4, 2, columns), np.float32), np.empty(columns, np.float32)
-    cursor, level = 0, -1.0
+def _fit(
+    flat: Floats2, outlines: Ints1, bounds: Ints1, sizes: Floats2, ranking: Ints1, bulks: Floats1, scale: float,
+    gap: float, cells: int,
+) -> tuple[Array, float]:  # fmt: skip
+    """Each chart's (u, v, quarter turns) in the strip, and the length of it that they take."""
+    # Down each column: how many cells are free from here on, or the negative of how many are taken.
+    runs = np.empty((_STRIP * cells, cells + 1), np.int16)
+    for x in range(len(runs)):
+        for y in range(cells + 1):
+            runs[x, y] = cells - y
+    places, profile = np.zeros((len(sizes), 3), np.float32), np.empty((2, cells), np.float32)
+    spans, start, bulk, length = np.empty((4, 2, cells), np.int32), 0, np.inf, 0
     for rank, chart in enumerate(ranking):
-        edges, size = outlines[bounds[chart] : bounds[chart + 1]], sizes[chart]
-        best, best_x, best_y, best_turns, best_count = np.inf, 0, 0.0, 0, 0
-        for turns in range(4 if rank < _CAREFUL else 1):
-            count = _profile(profiles[turns], flat, edges, size, turns, scale, gap, columns)
-            near, room = profiles[turns, 0], columns - count + 1
-            if rank >= _CAREFUL:
-                level = skyline.min() if level < 0 else level
-                while True:
-                    if cursor >= room:
-                        cursor, level = 0, level + (size[1] * scale + gap) / 2
-                    best_x, best_y, best_count = cursor, gap / 2, count
-                    for i in range(count):
-                        best_y = max(best_y, skyline[cursor + i] - near[i])
-                    cursor += 1
-                    if best_y <= level + gap:
-                        break
-                break
-            rests[:room] = gap / 2
-            filled = under = 0.0
+        if rank < _CAREFUL or bulks[chart] < 0.8 * bulk:  # else it would hardly fit where the last one did not
+            start, bulk = 0, bulks[chart]
+        best, best_x, best_y, best_turns, best_count = 2 * len(runs), -1, 0, 0, 0
+        for turns in range(4 if rank < _CAREFUL else 2):
+            edges = outlines[bounds[chart] : bounds[chart + 1]]
+            count = _profile(profile, flat, edges, sizes[chart], turns, scale, gap, cells)
             for i in range(count):
-                below, bottom = skyline[i : i + room], near[i]
-                for x in range(room):
-                    rests[x] = max(rests[x], below[x] - bottom)
-                filled, under = filled + min(bottom, 1.0), under + skyline[i]
-            for x in range(room):
-                # Low is good, and so is leaving little empty beneath.
-                cost = rests[x] + 0.6 * size[1 - (turns & 1)] * scale + 1.5 * (rests[x] + (filled - under) / count)
-                if cost < best:
-                    best, best_x, best_y, best_turns, best_count = cost, x, rests[x], turns, count
-                under += skyline[min(x + count, columns - 1)] - skyline[x]
+                near, far = min(profile[0, i], 1.0) + gap / 2, max(profile[1, i], -gap) + gap / 2
+                spans[turns, 0, i], spans[turns, 1, i] = int(max(near, 0.0) * cells), int(far * cells) + 1
+            x, y = _first_fit(runs, spans[turns], count, start, min(best - count // 2, len(runs) - count))
+            if x >= 0:
+                best, best_x, best_y, best_turns, best_count = x + count // 2, x, y, turns, count
+        if best_x < 0:
+            return places, float(_STRIP)
         for i in range(best_count):
-            skyline[best_x + i] = max(skyline[best_x + i], best_y + profiles[best_turns, 1, i])
-        places[chart, 0], places[chart, 1], places[chart, 2] = best_x / columns + gap / 2, best_y, best_turns
-    return places, max(float(skyline.max()), gap)
+            _take(runs[best_x + i], best_y + spans[best_turns, 0, i], best_y + spans[best_turns, 1, i])
+        places[chart, 0], places[chart, 1] = best_x / cells + gap / 2, best_y / cells + gap / 2
+        places[chart, 2], start, length = best_turns, best_x, max(length, best_x + best_count)
+    return places, length / cells
+
+
+@inlined
+def _first_fit(runs: Array, spans: Array, count: int, start: int, stop: int) -> tuple[int, int]:
+    room, hardest = runs.shape[1] - 1, count // 2
+    for i in range(count):
+        room = min(room, runs.shape[1] - 1 - spans[1, i])
+    for x in range(start, stop, 1 + count // 12):
+        y, passed, i = 0, 0, hardest
+        while y <= room:
+            free = runs[np.uint32(x + i), np.uint32(y + spans[0, i])] if spans[1, i] > spans[0, i] else 0
+            if free < spans[1, i] - spans[0, i] and spans[1, i] > spans[0, i]:
+                y, passed = y + max(abs(free), 1), 0
+            else:
+                passed, i = passed + 1, i + 1 if i + 1 < count else 0
+                if passed == count:
+                    return x, y
+    return -1, 0
+
+
+@inlined
+def _take(column: Array, top: int, bottom: int) -> None:
+    if top < bottom:
+        for y in range(bottom - 1, -1, -1):
+            if y >= top or (column[y] < 0 and column[y + 1] < 0):
+                column[y] = min(column[y + 1], 0) - 1
+            elif column[y] > 0:
+                column[y] = max(column[y + 1], 0) + 1
+            else:
+                break
 
 
 @kernel

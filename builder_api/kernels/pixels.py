@@ -52,7 +52,11 @@ def _byte(value: np.float32) -> np.uint32:
 def pack(stored: OutBytes1, planes: Floats2, item_size: int) -> None:
     """The reverse, to uint8 or float32, with every value brought within 0 to 1."""
     channels, count = planes.shape
-    if item_size == 4:
+    if item_size == 4 and channels == 1:
+        floats = stored.view(np.float32)
+        for i in range(count):
+            floats[i] = _bounded(planes[0, i])
+    elif item_size == 4:
         floats = stored.view(np.float32)
         for channel in range(channels):
             for i in range(count):

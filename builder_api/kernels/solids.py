@@ -15,8 +15,9 @@ def solid(points: Array, triangles: Array, first_face: int) -> Any:
 
     faces = np.arange(first_face, first_face + len(triangles), dtype=np.uint64)
     surface = manifold3d.Mesh64(points.astype(np.float64), triangles.astype(np.uint64), face_id=faces)
-    whole = manifold3d.Manifold(surface)
-    if whole.status() != manifold3d.Error.NoError:
+    try:
+        whole = manifold3d.Manifold(surface)
+    except manifold3d.ManifoldError:
         return None
     # Pieces that were only put together may pass through one another. Those that face inward are hollows.
     pieces = whole.decompose()

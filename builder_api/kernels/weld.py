@@ -77,14 +77,16 @@ def twins(triangles: Ints2, vertex_count: int) -> Array:
     """For each edge, one that runs the other way between the same vertices, or -1."""
     corners = triangles.reshape(-1)
     starts, members = group_by(corners, vertex_count)
-    found = np.full(len(corners), -1, np.int32)
+    found, ends = np.full(len(corners), -1, np.int32), np.empty(len(corners), np.int32)
+    for first in range(0, len(corners), 3):
+        ends[first], ends[first + 1], ends[first + 2] = corners[first + 1], corners[first + 2], corners[first]
     for edge in range(len(corners)):
-        start, end = corners[edge], corners[following(edge)]
+        start, end = corners[edge], ends[edge]
         # Of the two ends, search around the quieter: the middle of a fan may have thousands of edges.
         if found[edge] < 0 and starts[end + 1] - starts[end] <= starts[start + 1] - starts[start]:
             for place in range(starts[end], starts[end + 1]):
-                other = members[place]
-                if corners[following(other)] == start and found[other] < 0:
+                other = np.uint32(members[np.uint32(place)])
+                if ends[other] == start and found[other] < 0:
                     found[edge], found[other] = other, edge
                     break
     return found

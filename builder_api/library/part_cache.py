@@ -93,5 +93,8 @@ def _fingerprint() -> str:
     """Changes with anything, outside the media root, that could change a part."""
     package = Path(__file__).parents[1]
     sources = sorted(path for pattern in ("*.py", "*.glsl") for path in package.rglob(pattern))
-    versions = f"{sys.version} {np.__version__} {PIL.__version__} {msgspec.__version__}"
+    # The compiled libraries by their folders' names, which hold their versions, since importing them is slow.
+    site = Path(np.__file__).parents[1]
+    compiled = sorted(path.name for name in ("numba", "manifold3d") for path in site.glob(f"{name}-*.dist-info"))
+    versions = f"{compiled} {sys.version} {np.__version__} {PIL.__version__} {msgspec.__version__}"
     return bytes_key(versions.encode(), *(path.read_bytes() for path in sources))

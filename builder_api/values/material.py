@@ -103,8 +103,9 @@ class Material(Struct, frozen=True):
         """
         if not isinstance(layer, Material):
             layer = structs.replace(self, color=layer, tint="white", alpha="auto", layers=())
-        *shade, alpha = rgba(layer.tint)
-        faded = structs.replace(layer, tint=(*shade, alpha * number(opacity, "opacity", 0, 1)), layers=())
+        (*shade, alpha), opacity = rgba(layer.tint), number(opacity, "opacity", 0, 1)
+        faded = structs.replace(layer, tint=(*shade, alpha * opacity), layers=())
+        faded = structs.replace(faded, alpha="blend") if opacity < 1 else faded
         return structs.replace(self, layers=(*self.layers, faded, *layer.layers))
 
     def check(self) -> None:

@@ -111,7 +111,8 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
         if channels == 4:
             return self.stored
         wide = np.empty((self.height, self.width, 4), self.stored.dtype)
-        wide[..., :3] = self.stored if channels == 3 else self.stored[..., :1]
+        for channel in range(3):  # several times faster than all at once
+            wide[..., channel] = self.stored[..., channel if channels == 3 else 0]
         wide[..., 3] = self.stored[..., 1] if channels == 2 else _FULL_SCALE[self.stored.dtype.name]
         return wide
 

@@ -26,7 +26,7 @@ from builder_api.values.texture_ops.mixing import mixture
 from builder_api.values.texture_ops.paint import Paint, is_fine, painted
 from builder_api.values.texture_ops.resampling import at_uvs, pixel_size
 
-_OCCLUSION_SIZE, _OCCLUSION_AXES = 512, 64
+_OCCLUSION_SIZE, _OCCLUSION_AXES = 384, 64
 
 
 class SurfaceMaps(Struct, frozen=True):

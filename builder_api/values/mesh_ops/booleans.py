@@ -91,6 +91,7 @@ def _moving_together(mesh: Mesh, places: Array, is_left: Array, left: Mesh, righ
         at_place[places[leads]] = np.flatnonzero(leads)
         found = np.where(leads | (at_place[places] < 0), np.arange(len(places)), at_place[places])
         cut, rest = np.flatnonzero(~leads & (at_place[places] >= 0)), np.flatnonzero(at_place[places] < 0)
+        cut = cut if len(cut) else np.flatnonzero(leads)
         if len(cut) and not (left_moves and right_moves):
             found[rest] = found[cut[nearest(mesh.positions[rest], mesh.positions[cut])]]
         return found

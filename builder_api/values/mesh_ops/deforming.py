@@ -29,10 +29,13 @@ _COARSE_DEGREES, _SLICE_DEGREES = 20, 7.5
 
 
 def deform(mesh: Mesh, move: Callable[[Array], ArrayLike]) -> Mesh:
-    """Reshape it by a function from (n, 3) points to new ones: `mesh.deform(lambda p: p * (1 + p[:, 1:2]))`."""
+    """Reshape it by a function from (n, 3) points to new ones: `mesh.deform(lambda p: p * (1 + p[:, 1:2]))`.
+
+    The function is also tried beside each vertex, to find the normals, so it must depend on the place alone.
+    """
     mesh.check()
     low, high = np.array(mesh.bounds)
-    step = 1e-5 * (float((high - low).max()) or 1)
+    step = 2e-4 * (float((high - low).max()) or 1)
 
     def moved(points: Array, normals: Array) -> tuple[Array, Array]:
         points = points.astype(np.float64)

@@ -58,7 +58,7 @@ def project_cylinder(mesh: Mesh, axis: Axis = "y", *, second: bool = False) -> M
 
 
 @memoised
-def unwrap(mesh: Mesh, *, gap: float = 0.004, second: bool = False) -> Mesh:
+def unwrap(mesh: Mesh, *, gap: float = 0.006, second: bool = False) -> Mesh:
     """Lay its whole surface out in one atlas, with no overlap and an even scale, ready to be painted.
 
     `gap` is the space between pieces, as a share of the atlas's width. It narrows if there are very many.

@@ -11,7 +11,7 @@ from builder_api.core.arguments import number
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.memo import memoised
 from builder_api.kernels import weld
-from builder_api.kernels.collapse import collapse
+from builder_api.kernels.collapse import GONE, SEAM_LOOKS, collapse
 from builder_api.values.mesh_ops.rebuild import slot_numbers, split_vertices, take_vertices, with_triangles
 from builder_api.values.mesh_ops.shading import shade
 
@@ -38,28 +38,36 @@ def simplify(mesh: Mesh, ratio: float) -> Mesh:
     motion = _motion(mesh, size)
     # Vertices that touch but move apart, as lips do, are not one place.
     places, at_place = weld.weld_columns(mesh.positions, None if motion is None else (motion * 4096).round())
-    looks, at_look = weld.weld_columns(places, mesh.uvs, mesh.uvs2, mesh.colors, slots)
-    normals, at_normal = weld.weld_columns(places, mesh.normals)
-    a, b, c = places[mesh.triangles.T]
-    proper = np.flatnonzero((a != b) & (b != c) & (c != a))
-    corners = np.take(
-        np.stack([places, looks, normals], axis=1), np.take(mesh.triangles, proper, axis=0).ravel(), axis=0
-    )
+    looks, at_look = _variants(places, at_place, mesh.uvs, mesh.uvs2, mesh.colors, slots)
+    normals, at_normal = _variants(places, at_place, mesh.normals)
     traits = [motion, None if mesh.colors is None else mesh.colors * _TRAIT_WEIGHT, np.zeros((len(places), 0))]
-    corners, origins = collapse(
-        (np.take(mesh.positions, at_place, axis=0) - low.astype(np.float32)) / size,
-        np.hstack([trait for trait in traits if trait is not None])[at_place],
-        corners,
-        weld.twins(corners[:, 0].reshape(-1, 3), len(at_place)),
-        wanted,
-    )
-    triangles, firsts = weld.weld(corners)
-    place, look, normal = corners[firsts].T
-    fewer = with_triangles(take_vertices(mesh, at_place[place], triangles), triangles, proper[origins])
+    a, b, c = np.take(places, mesh.triangles).T
+    proper = np.flatnonzero((a != b) & (b != c) & (c != a))
+    vertices = np.take(mesh.triangles, proper, axis=0).ravel().astype(np.intp)
+    corners = [np.take(by_vertex.astype(np.uint32), vertices) for by_vertex in (places, looks, normals)]
+    points = (np.take(mesh.positions, at_place, axis=0) - low.astype(np.float32)) / size
+    twins = weld.twins(corners[0].view(np.int32).reshape(-1, 3), len(points))
+    collapse(points, np.hstack([it for it in traits if it is not None])[at_place], corners, twins, wanted)
+    kept = np.flatnonzero(corners[0] != GONE)
+    place, look, normal = (column[kept] for column in corners)
+    on_seam = look >= SEAM_LOOKS
+    look[on_seam] = looks[vertices[look[on_seam] - SEAM_LOOKS]]
+    triangles, firsts = weld.weld_columns(place, look, normal)
+    place, look, normal = place[firsts], look[firsts], normal[firsts]
+    fewer = with_triangles(take_vertices(mesh, at_place[place], triangles), triangles, proper[kept[::3] // 3])
     seen = {name: getattr(mesh, name) for name in ("uvs", "uvs2", "colors")}
     changes = {name: sealed(array[at_look[look]]) for name, array in seen.items() if array is not None}
     fewer = structs.replace(fewer, normals=sealed(mesh.normals[at_normal[normal]]), **changes)
     return shade(fewer, 0) if _is_faceted(mesh) else fewer
+
+
+def _variants(places: Array, at_place: Array, *arrays: Array | None) -> tuple[Array, Array]:
+    """Numbers that are the same for vertices with one place and the same values, and a vertex for each number."""
+    shared = np.flatnonzero(np.bincount(places)[places] > 1)
+    groups, firsts = weld.weld_columns(*(array[shared] for array in (places, *arrays) if array is not None))
+    numbers = places.copy()
+    numbers[shared] = len(at_place) + groups
+    return numbers, np.concatenate([at_place, shared[firsts]])
 
 
 def _motion(mesh: Mesh, size: float) -> Array | None:

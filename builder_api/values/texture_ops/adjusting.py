@@ -15,7 +15,7 @@ from builder_api.core.color import Color, rgba
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.values.texture_ops.mixing import combined
-from builder_api.values.texture_ops.paint import Paint, constant, painted
+from builder_api.values.texture_ops.paint import Paint, constant, painted, premultiplied
 
 if TYPE_CHECKING:
     from builder_api.values.texture import Texture
@@ -102,13 +102,15 @@ def hue(texture: Texture, angle: float = 0, *, saturation: float = 1, brightness
 @memoised
 def grey(texture: Texture) -> Texture:
     """Its brightness alone, with what is transparent as black. This is how it counts as a mask or a height."""
-    return combined(lambda it: Paint(it.grey), texture)
+    return texture if texture.stored.shape[2] == 1 else combined(lambda it: Paint(it.grey), texture)
 
 
 @memoised
 def channel(texture: Texture, name: Literal["red", "green", "blue", "alpha"]) -> Texture:
     """One channel as a grey picture: `packed.channel("green")`."""
     index = ("red", "green", "blue", "alpha").index(one_of(name, ("red", "green", "blue", "alpha"), "The channel"))
+    if texture.stored.shape[2] == 1 and index < 3:
+        return texture
     return combined(lambda it: Paint(it.alpha * 1 if index == 3 else it.color[index % len(it.color)][None]), texture)
 
 
@@ -116,7 +118,7 @@ def channel(texture: Texture, name: Literal["red", "green", "blue", "alpha"]) ->
 def normal_map(texture: Texture, depth: float = 0.01) -> Texture:
     """A normal map from its grey as height. White stands `depth` of the picture's width above black."""
     wraps = texture.sampler.address_u == "wrap" and texture.sampler.address_v == "wrap"
-    heights = np.pad(grey(texture).stored, ((1, 1), (1, 1), (0, 0)), "wrap" if wraps else "edge")
+    heights = np.pad(premultiplied(grey(texture).stored), ((1, 1), (1, 1), (0, 0)), "wrap" if wraps else "edge")
     steepness = number(depth, "depth", -1000, 1000) * texture.width / 2
 
     def formula(right: Paint, up: Paint) -> Paint:

@@ -72,8 +72,10 @@ def painted(formula: Callable[..., Paint], *operands: Array | Paint, fine: bool 
     def work(begin: int, end: int) -> None:
         for start in range(begin, end, _BAND):
             stop = min(start + _BAND, end)
-            result, planes = evaluate(start, stop), np.empty((out.shape[2], stop - start), np.float32)
-            planes[:colors], planes[colors:] = result
+            planes, alpha = evaluate(start, stop)
+            if has_alpha or planes.shape[1] < stop - start:
+                color, planes = planes, np.empty((out.shape[2], stop - start), np.float32)
+                planes[:colors], planes[colors:] = color, alpha
             pixels.pack(rows[start:stop].reshape(-1).view(np.uint8), planes, out.itemsize)
 
     in_parallel(work, height * width)
@@ -81,6 +83,8 @@ def painted(formula: Callable[..., Paint], *operands: Array | Paint, fine: bool 
 
 
 def _unpacked(rows: Array) -> Paint:
+    if rows.shape[1] == 1 and rows.dtype == np.float32:
+        return Paint(rows.reshape(1, -1))
     planes = np.empty(rows.shape[::-1], np.float32)
     pixels.unpack(planes, rows.reshape(-1).view(np.uint8), rows.itemsize)
     return Paint(planes) if len(planes) % 2 else Paint(planes[:-1], planes[-1:])
@@ -95,4 +99,6 @@ def premultiplied(stored: Array, *, alpha: bool = False) -> Array:
 
 def straightened(floats: Array, *, fine: bool) -> Array:
     """The reverse."""
+    if floats.shape[2] == 1:
+        return sealed(np.clip(floats, 0, 1))
     return painted(lambda it: Paint(it.color / np.maximum(it.alpha, 1e-6), it.alpha), floats, fine=fine)

@@ -70,8 +70,8 @@ def scatter(
     if mask is not None:
         light = instance(mask, type(texture), "mask").grey().stored
         sums = light.ravel().cumsum(dtype=np.float64)
-        rows, columns = np.divmod(np.searchsorted(sums, placings[:, 0] * sums[-1]), mask.width)
-        placings[:, :2] = (np.stack([columns, rows], axis=1) + placings[:, 1:2]) / (mask.width, mask.height)
+        rows, columns = np.divmod(np.searchsorted(sums, chance.random(count) * sums[-1]), mask.width)
+        placings[:, :2] = (np.stack([columns, rows], axis=1) + placings[:, :2]) / (mask.width, mask.height)
         placings = placings[: count * bool(sums[-1])]
     return _stamped(texture, decal, placings, mode)
 

@@ -5,9 +5,11 @@ import random
 from itertools import pairwise, product
 
 import builder_api as b
-from lib import joinery
+from lib import finishes, joinery
 
 WALL, STRAP, STAVES = 0.03, 0.06, 7
+# Each metal's own colour, and what it turns to.
+METALS = {"brass": ("#d9b25f", "#4d7a63"), "iron": ("#7b8086", "#85461f"), "silver": ("#d5dae0", "#3a3634")}
 
 
 class Params(b.Params):
@@ -15,12 +17,13 @@ class Params(b.Params):
     depth = b.slider(0.54, 0.35, 0.8, group="Size", help="From front to back, in metres")
     height = b.slider(0.36, 0.2, 0.6, group="Size", help="Up to the lid, in metres")
     dome = b.slider(0.7, 0.25, 1, group="Size", help="How high the lid arches")
-    woodColor = b.color("#8a5330", label="Wood", group="Finish")
+    woodColor = b.color("#96592f", label="Wood", group="Finish")
     metal = b.choice("brass", "iron", "silver", group="Finish")
+    wear = b.slider(0.4, 0, 1, group="Finish", help="Scratches, bare wood and tarnish")
     straps = b.integer(2, 0, 4, group="Finish", help="Bands around the chest, besides those at its ends")
     hasLock = b.toggle(True, label="Lock", group="Finish")
     treasure = b.slider(0.8, 0, 1, group="Contents", help="How full of gold it is")
-    seed = b.seed(7, group="Contents", help="Picks the heap of coins and the shade of each plank")
+    seed = b.seed(7, group="Contents", help="Picks the heap of coins and the grain of each plank")
     owner = b.text("", group="Contents", help="Named in the description")
 
 
@@ -37,53 +40,57 @@ def body(p: Params, chance: random.Random) -> b.Mesh:
     rows = max(2, round(p.height / 0.1))
     corners = [(x * (p.width - WALL) / 2, z * (p.depth - WALL) / 2) for x, z in ((-1, 1), (1, 1), (1, -1), (-1, -1))]
     sides = list(pairwise([*corners, corners[0]]))
-    wood = [b.box(p.width - WALL, WALL, p.depth - WALL).translate(0, WALL, 0)]
+    wood = [joinery.plank(p.width - WALL, WALL, p.depth - WALL, chance).translate(0, WALL, 0)]
     for side, row in product(sides, range(rows)):
-        board = joinery.shaded(joinery.rail(*side, p.height / rows, WALL), chance)
+        board = joinery.rail(*side, p.height / rows, WALL, chance)
         wood.append(board.translate(0, (row + 0.5) * p.height / rows, 0))
-    metal = [
-        joinery.rail(*side, 0.04, WALL + 0.01).translate(0, y, 0) for side in sides for y in (0.021, p.height - 0.019)
-    ]
+    bands = [joinery.between(b.box(math.dist(*side), 0.04, WALL + 0.01, bevel=0.003), *side) for side in sides]
+    metal = [b.combine(bands).translate(y=0.021).row(2, (0, p.height - 0.04, 0))]
     for x, z in product(strap_places(p), (-1, 1)):
         thickness = STRAP if abs(x) > p.width / 2 - STRAP else 0.016
         face = z * (p.depth / 2 + 0.008)
-        metal.append(
-            b.box(STRAP, p.height + 0.004, thickness).translate(x, p.height / 2 + 0.002, face - z * thickness / 2)
-        )
-        metal += [rivet().translate(x, (row + 0.5) * p.height / rows, face) for row in range(rows)]
-    return b.combine([b.combine(wood).slot("wood"), b.combine(metal).slot("metal")])
+        strap = b.box(STRAP, p.height + 0.004, thickness, bevel=0.003, segments=1)
+        metal.append(strap.translate(x, p.height / 2 + 0.002, face - z * thickness / 2))
+        metal.append(rivet().translate(x, p.height / rows / 2, face).row(rows, (0, p.height / rows, 0)))
+    return b.combine([b.combine(wood).slot("wood"), forged(metal)])
 
 
-def arch(p: Params, length: float, outside: float, inside: float) -> list[b.Mesh]:
-    """The lid's curve as separate staves, between two distances from its surface."""
+def forged(pieces: list[b.Mesh]) -> b.Mesh:
+    return b.combine(pieces).project_box(0.45).slot("metal")
 
-    def point(step: int, offset: float) -> tuple[float, float]:
-        angle = math.pi * step / STAVES
-        return (p.depth / 2 + offset) * math.cos(angle), (p.dome * p.depth / 2 + offset) * math.sin(angle)
 
-    quads = [(point(i, inside), point(i, outside), point(i + 1, outside), point(i + 1, inside)) for i in range(STAVES)]
-    return [joinery.bar(quad, length) for quad in quads]
+def bar(outline: list[tuple[float, float]], length: float, bevel: float = 0) -> b.Mesh:
+    """An outline of (z, y) points, drawn out along X."""
+    return b.extrude(outline, length, bevel=bevel, sharp=20).rotate(y=-90)
+
+
+def arch(p: Params, offset: float) -> list[tuple[float, float]]:
+    """The lid's curve from front to back, at a distance from its surface."""
+    angles = [math.pi * step / STAVES for step in range(STAVES + 1)]
+    return [((p.depth / 2 + offset) * math.cos(a), (p.dome * p.depth / 2 + offset) * math.sin(a)) for a in angles]
 
 
 def lid(p: Params, chance: random.Random) -> b.Mesh:
-    angles = [math.pi * step / STAVES for step in range(STAVES + 1)]
-    outline = [(p.depth / 2 * math.cos(angle), p.dome * p.depth / 2 * math.sin(angle)) for angle in angles]
-    gable = joinery.bar(outline, WALL).with_colors("#d8d8d8")
-    wood = [joinery.shaded(stave, chance) for stave in arch(p, p.width - WALL, 0, -WALL)]
-    wood += [gable.translate(side * (p.width - WALL) / 2, 0, 0) for side in (-1, 1)]
-    studs = [rivet().translate(0, (y0 + y1) / 2 + 0.005, (z0 + z1) * 0.513) for (z0, y0), (z1, y1) in pairwise(outline)]
-    strap = b.combine([*arch(p, STRAP, 0.008, -WALL - 0.003), *studs])
+    gable = joinery.grained(b.extrude(arch(p, -0.004), WALL, sharp=20), chance).rotate(y=-90)
+    wood = [gable.translate((p.width - WALL) / 2).mirror()]
+    studs = []
+    for (z0, y0), (z1, y1) in pairwise(arch(p, 0)):
+        tilt, y, z = math.degrees(math.atan2(y1 - y0, z0 - z1)), (y0 + y1) / 2, (z0 + z1) / 2
+        stave = joinery.plank(p.width - WALL, WALL * 0.8, math.hypot(y1 - y0, z1 - z0), chance)
+        wood.append(stave.translate(y=-WALL * 0.4).rotate(x=tilt).translate(0, y, z))
+        studs.append(rivet().translate(y=0.007).rotate(x=tilt).translate(0, y, z))
+    strap = b.combine([bar([*arch(p, 0.008), *reversed(arch(p, -WALL))], STRAP, 0.002), *studs])
     metal = [strap.translate(x, -0.002, 0) for x in strap_places(p)]
-    metal += [b.box(WALL, 0.03, p.depth).translate(side * (p.width / 2 - 0.01), 0.014, 0) for side in (-1, 1)]
+    metal.append(b.box(WALL, 0.03, p.depth, bevel=0.003).translate(p.width / 2 - 0.01, 0.014, 0).mirror())
     if p.hasLock:
-        metal.append(joinery.plank(0.05, 0.09, 0.04, bevel=0.012).translate(0, 0.012, p.depth / 2 + 0.012))
-    return b.combine([b.combine(wood).slot("wood"), b.combine(metal).slot("metal")]).translate(0, p.height + 0.004, 0)
+        metal.append(b.box(0.05, 0.09, 0.04, bevel=0.012).translate(0, 0.012, p.depth / 2 + 0.012))
+    return b.combine([b.combine(wood).slot("wood"), forged(metal)]).translate(0, p.height + 0.004, 0)
 
 
 def lock() -> b.Mesh:
-    plate = b.lathe([(0.06, 0), (0.06, 0.016), (0.05, 0.024), (0, 0.024)], segments=24, sharp=30).rotate(x=90)
-    keyhole = b.combine([b.cylinder(0.011, 0.05, 12).rotate(x=90), b.box(0.009, 0.028, 0.05).translate(0, -0.015, 0)])
-    return b.combine([plate.slot("metal"), keyhole.slot("keyhole")])
+    plate = b.lathe([(0, 0), (0.06, 0), (0.06, 0.016), (0.05, 0.024), (0, 0.024)], segments=24, sharp=30).rotate(x=90)
+    key = b.cylinder(0.011, 0.02, 12).rotate(x=90) | b.box(0.009, 0.028, 0.02).translate(0, -0.015, 0)
+    return forged([plate]) - key.translate(z=0.024).slot("keyhole")
 
 
 def gold(p: Params, chance: random.Random) -> b.Mesh:
@@ -111,10 +118,9 @@ def mesh(p: Params) -> b.Mesh:
 
 
 def texture(p: Params) -> dict[str, b.Material]:
-    shine = {"brass": "#d9b25f", "iron": "#74797f", "silver": "#d5dae0"}[p.metal]
     return {
-        "wood": b.Material(color=p.woodColor, roughness=0.7),
-        "metal": b.Material(color=shine, metal=1, roughness=0.45),
+        "wood": finishes.wood(p.woodColor, p.wear),
+        "metal": finishes.metal(*METALS[p.metal], p.wear),
         "gold": b.Material(color="#ffc93c", metal=1, roughness=0.35, emissive="#4a3000"),
         "keyhole": b.Material(color="#120d0a", roughness=1),
     }

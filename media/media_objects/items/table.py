@@ -4,7 +4,7 @@ import math
 import random
 
 import builder_api as b
-from lib import joinery
+from lib import finishes, joinery
 
 # (radius, height) of a leg's turned length, both as shares of their largest.
 PROFILES = {
@@ -28,15 +28,17 @@ class Params(b.Params):
     stretchers = b.toggle(False, group="Legs", help="Rails between the legs, near the floor")
     color = b.color("#a8703f", group="Finish")
     polish = b.slider(0.5, 0, 1, group="Finish")
-    seed = b.seed(1, group="Finish", help="Picks the shade of each plank")
+    wear = b.slider(0.35, 0, 1, group="Finish", help="Scratches, and patches rubbed bare")
+    seed = b.seed(1, group="Finish", help="Picks the grain and the shade of each piece")
 
 
-def leg(p: Params) -> b.Mesh:
+def leg(p: Params, chance: random.Random) -> b.Mesh:
     block = APRON + 0.03
     length = p.height - TOP - block
-    outline = [(radius * p.legThickness / 2, y * length) for radius, y in joinery.curve(PROFILES[p.legStyle])]
+    outline = b.curve(PROFILES[p.legStyle], 4).clip(0, 1) * (p.legThickness / 2, length)
     turned = b.lathe([(0, 0), *outline, (0, length)], segments=20, sharp=70)
-    return b.combine([turned, b.box(p.legThickness, block, p.legThickness).translate(0, length + block / 2, 0)])
+    square = joinery.plank(block, p.legThickness, p.legThickness, chance).translate(length + block / 2)
+    return b.combine([joinery.grained(turned.rotate(z=-90), chance), square]).rotate(z=90)
 
 
 def feet(p: Params) -> list[tuple[float, float]]:
@@ -49,31 +51,42 @@ def feet(p: Params) -> list[tuple[float, float]]:
     return [(x, z) for x in xs] + [(x, -z) for x in reversed(xs)]
 
 
-def top(p: Params) -> b.Mesh:
+def top(p: Params, chance: random.Random) -> b.Mesh:
     if p.legs % 2:
         edge = [(0, 0), (0.485, 0), (0.497, 0.25), (0.5, 0.5), (0.497, 0.8), (0.488, 1), (0, 1)]
-        return b.lathe([(radius, y * TOP) for radius, y in edge], segments=64, sharp=25).scale(p.width, 1, p.depth)
-    chance, count = random.Random(p.seed), round(p.depth / 0.14)
-    plank = joinery.plank(p.width, TOP, p.depth / count)
+        disc = b.lathe([(radius, y * TOP) for radius, y in edge], segments=64, sharp=25)
+        return joinery.grained(disc.scale(p.width, 1, p.depth), chance)
+    count = round(p.depth / 0.14)
     return b.combine(
-        joinery.shaded(plank, chance).translate(0, TOP / 2, p.depth * ((i + 0.5) / count - 0.5)) for i in range(count)
+        joinery.plank(p.width, TOP, p.depth / count, chance).translate(0, TOP / 2, p.depth * ((i + 0.5) / count - 0.5))
+        for i in range(count)
     )
+
+
+def ironwork(p: Params) -> b.Mesh:
+    """A shoe on each foot, and a plate on each leg."""
+    radius = p.legThickness / 2 * max(share for share, y in PROFILES[p.legStyle] if y < 0.1) + 0.002
+    shoe = b.lathe([(0, 0), (radius * 0.85, 0), (radius, 0.008), (radius, 0.035), (0, 0.04)], 20, sharp=30)
+    plate = b.extrude(b.star(p.legThickness * 0.34, p.legThickness * 0.2, 4), 0.006)
+    boss = b.combine([plate, b.sphere(p.legThickness / 9, 10, 4)]).ring(4, p.legThickness / 2)
+    fittings = b.combine([shoe, boss.translate(y=p.height - TOP - 0.06)]).project_box(0.3)
+    return b.combine(fittings.translate(x, 0, z) for x, z in feet(p)).slot("iron")
 
 
 def mesh(p: Params) -> b.Mesh:
-    places, one_leg = feet(p), leg(p)
+    places, chance = feet(p), random.Random(p.seed)
     sides = list(zip(places, places[1:] + places[:1], strict=True))
-    frame = [one_leg.translate(x, 0, z) for x, z in places]
-    frame += [joinery.rail(*side, APRON, 0.025).translate(0, p.height - TOP - APRON / 2, 0) for side in sides]
+    boards = top(p, chance).translate(0, p.height - TOP, 0).named("top")
+    one_leg = leg(p, chance)
+    frame = [one_leg.rotate(y=90 * i).translate(x, 0, z) for i, (x, z) in enumerate(places)]
+    frame += [joinery.rail(*side, APRON, 0.025, chance).translate(0, p.height - TOP - APRON / 2, 0) for side in sides]
     if p.stretchers:
-        frame += [joinery.rail(*side, 0.03, p.legThickness / 4).translate(0, p.height * 0.2, 0) for side in sides]
-    return b.combine(
-        [top(p).translate(0, p.height - TOP, 0).named("top"), b.combine(frame).with_colors("#dcd4cc").named("frame")]
-    )
+        frame += [joinery.rail(*side, 0.03, p.legThickness / 4, chance).translate(y=p.height * 0.2) for side in sides]
+    return b.combine([b.combine([boards, b.combine(frame).named("frame")]).slot("wood"), ironwork(p).named("ironwork")])
 
 
-def texture(p: Params) -> b.Material:
-    return b.Material(color=p.color, roughness=0.8 - 0.55 * p.polish)
+def texture(p: Params) -> dict[str, b.Material]:
+    return {"wood": finishes.wood(p.color, p.wear, p.polish), "iron": finishes.metal("#6d7076", "#7a4524", p.wear)}
 
 
 def description(p: Params) -> str:
