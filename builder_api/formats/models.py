@@ -16,7 +16,9 @@ from builder_api.formats import ANIMATED_SUFFIXES, MODEL_SUFFIXES
 from builder_api.formats.companions import Companions, FileService
 from builder_api.values.clip import Clip
 from builder_api.values.mesh import Mesh
+from builder_api.values.mesh_ops.rebuild import vertex_arrays
 
+_CHANNEL_SIZE = 400  # bytes, besides its keys
 # What numpy and the standard library raise for nonsense that no reader has a sentence for.
 _NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
 
@@ -60,10 +62,19 @@ def _remembered(reader: Callable[[bytes, Companions], Any], files: FileService, 
         companions = Companions(files, path)
         value = _checked(reader, data, companions)
         read = _Read(value, {name: found.key for name, found in companions.found.items()}, companions.warnings)
-        memo.operations.put(key, read, memo.size_of(value) + len(data))  # its arrays may be views of the file
+        memo.operations.put(key, read, _size_of(value) + len(data))  # its arrays may be views of the file
     for warning in read.warnings:
         warnings.warn(warning, stacklevel=1)
     return read.value
+
+
+def _size_of(value: Mesh | dict[str, Clip]) -> int:
+    """Only what can be large, since a walk through every field takes a tenth of a small file's time."""
+    if isinstance(value, dict):
+        return sum(channel.values.nbytes + _CHANNEL_SIZE for clip in value.values() for channel in clip.channels)
+    pictures = {id(it.stored): it.stored for _, material in value.materials for it in material.maps.values()}
+    arrays = (value.triangles, *vertex_arrays(value).values(), *pictures.values())
+    return sum(array.nbytes for array in arrays) + sum(map(memo.size_of, value.morphs))
 
 
 def _checked(reader: Callable[[bytes, Companions], Any], data: bytes, companions: Companions) -> Any:

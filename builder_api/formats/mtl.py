@@ -4,7 +4,6 @@ import math
 import posixpath
 import re
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from typing import Any
 
 from msgspec import structs
@@ -104,7 +103,7 @@ class _Entry:
         return to_srgb(color).clip(0, 1).tolist() if self._is_from_blender and any(color) else color
 
     def _map(self, *keywords: str) -> Texture | None:
-        line = next((self.lines[keyword] for keyword in keywords if self.lines.get(keyword)), None)
+        line = next(filter(None, map(self.lines.get, keywords)), None)
         if line is None:
             return None
         options = {}
@@ -131,8 +130,10 @@ class _Entry:
 def _numbers(written: str) -> list[float]:
     numbers = []
     for word in written.partition("#")[0].split():
-        with suppress(ValueError):  # such as the -halo in "d -halo 0.5"
+        try:
             numbers.append(float(word.replace(",", ".")))
+        except ValueError:  # such as the -halo in "d -halo 0.5"
+            continue
     return [number for number in numbers if math.isfinite(number)]
 
 

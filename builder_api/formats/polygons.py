@@ -58,16 +58,18 @@ class Polygons(NamedTuple):
 
         Normals that the file lacks are zero. Points that no polygon uses are dropped.
         """
-        counts = np.maximum(self.sizes - 2, 0)
-        ends = np.concatenate([[0], counts.cumsum()])[[*(run.first for run in self.runs), -1]].tolist()
+        totals = np.maximum(self.sizes - 2, 0).cumsum()
+        ends = [int(totals[at - 1]) if at else 0 for at in (*(run.first for run in self.runs), len(totals))]
         if not ends[-1]:
             raise ScriptError(NO_FACES)
         limits.TRIANGLES.check(ends[-1], "It")
         check_indices(self.corners, "A face", len(self.points), "vertices")
         check_array(self.points, "The list of vertices", (None, 3))
         vertices, firsts = self._vertices()
-        triangles = vertices.take(triangulate(self.points, self.corners, self.sizes))
-        if self.sizes.min() < 3:
+        triangles, fewest = vertices, self.sizes.min()
+        if fewest < 3 or len(self.corners) > 3 * len(self.sizes):
+            triangles = vertices.take(triangulate(self.points, self.corners, self.sizes))
+        if fewest < 3:
             used, triangles = np.unique(triangles, return_inverse=True)
             firsts = firsts[used]
         uvs = _gathered(self.uvs, firsts, (0, 1))
@@ -76,7 +78,7 @@ class Polygons(NamedTuple):
         spans = zip(self.runs, ends, ends[1:], strict=False)
         return Mesh(
             sealed(self.points.take(self.corners.take(firsts), axis=0)),
-            sealed(triangles.astype(np.uint32).reshape(-1, 3)),
+            sealed(triangles.reshape(-1, 3).astype(np.uint32)),
             sealed(_gathered(self.normals, firsts, (0, 0, 0))),
             sealed(uvs),
             merge_neighbours(Submesh(run.name, run.slot, end - start) for run, start, end in spans if end > start),
@@ -85,9 +87,10 @@ class Polygons(NamedTuple):
 
     def to_mesh(self, materials: Mapping[str, Material] | None = None) -> Mesh:
         mesh, firsts = self.split()
-        is_given = np.einsum("ij,ij->i", mesh.normals, mesh.normals) > 0
+        lengths = np.sqrt(np.einsum("ij,ij->i", mesh.normals, mesh.normals))
+        is_given = (lengths > 0) & (lengths < np.inf)
         if is_given.all():
-            mesh = structs.replace(mesh, normals=sealed(unit(mesh.normals)))
+            mesh = structs.replace(mesh, normals=sealed(mesh.normals / lengths[:, None]))
         elif self.smoothing is None and not is_given.any():
             mesh = mesh.shade(_SHARP_ANGLE)
         else:
@@ -105,7 +108,7 @@ class Polygons(NamedTuple):
         if self.smoothing is not None:
             seams.append(self.smoothing)
         if seams:
-            return weld(np.stack([self.corners, *seams], axis=1, dtype=np.uint32, casting="unsafe"))
+            return weld(np.array([self.corners, *seams], np.int32).view(np.uint32).T)
         firsts = np.full(len(self.points), -1)  # with no seams, the vertices keep the file's order
         firsts[self.corners] = np.arange(len(self.corners))
         is_used = firsts >= 0

@@ -141,6 +141,8 @@ def _share(number: float) -> float:
 
 
 def _srgb(linear: Sequence[float]) -> tuple[float, ...]:
+    if min(linear) >= 1:
+        return (1.0,) * len(linear)
     return tuple(
         1.0 if given >= 1 else _share(shown) for given, shown in zip(linear, to_srgb(linear).tolist(), strict=True)
     )

@@ -13,6 +13,8 @@ from builder_api.values.mesh_ops.rebuild import take_vertices
 from builder_api.values.mesh_ops.shading import with_fresh_normals
 from builder_api.values.pieces import Morph
 
+_TRIANGLES_IN_CACHE = 8192
+
 
 def triangle_count(document: Document, primitive: schema.Primitive) -> int:
     if "POSITION" not in primitive.attributes or primitive.mode not in (schema.TRIANGLES, schema.STRIP, schema.FAN):
@@ -72,12 +74,13 @@ def read_primitive(document: Document, primitive: schema.Primitive, second_uv_se
 
 def _triangles(document: Document, primitive: schema.Primitive, vertex_count: int) -> Array:
     if primitive.indices is None:
-        corners = np.arange(vertex_count, dtype=np.uint32)
+        corners = sealed(np.arange(vertex_count, dtype=np.uint32))
     else:
         corners = document.integers(primitive.indices, 1)[:, 0]
         check_indices(corners, "A primitive", vertex_count, "vertices")
     if primitive.mode == schema.TRIANGLES:
-        return sealed(corners[: len(corners) // 3 * 3].reshape(-1, 3))
+        # Through a read-only buffer, so that the mesh need not copy them.
+        return np.ndarray((len(corners) // 3, 3), np.uint32, np.ascontiguousarray(corners).data.toreadonly())
     first = np.arange(len(corners) - 2)
     odd = first % 2
     places = (
@@ -98,7 +101,8 @@ def _skin(joints: Array, weights: Array) -> tuple[Array, Array]:
 def _without_strays(mesh: Mesh) -> Mesh:
     """Primitives often share one list of vertices, and each uses a part of it."""
     is_used = np.zeros(len(mesh.positions), bool)
-    is_used[mesh.triangles.ravel()] = True
+    for start in range(0, len(mesh.triangles), _TRIANGLES_IN_CACHE):
+        is_used[mesh.triangles[start : start + _TRIANGLES_IN_CACHE].astype(np.intp)] = True
     if is_used.all():
         return mesh
     return take_vertices(mesh, np.flatnonzero(is_used), (is_used.cumsum() - 1)[mesh.triangles])
