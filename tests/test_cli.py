@@ -18,7 +18,7 @@ def test_info_as_json_has_dots_in_a_german_locale():
     parameters = {p["name"]: (p["type"], p["default"], p["value"]) for p in info["parameters"]}
     assert parameters["width"] == ("slider", 1.2, 1.5)
     assert parameters["color"] == ("color", "#a8703f", "#ff0000")
-    assert info["parts"]["texture"]["uses"] == ["color", "polish"]
+    assert info["parts"]["texture"]["uses"] == ["color", "polish", "wear"]
     assert (info["signals"], finished.returncode) == ([], 0)
 
 

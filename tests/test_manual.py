@@ -2,6 +2,8 @@
 
 import inspect
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -44,6 +46,12 @@ def test_every_operation_is_in_the_manual():
         must_be_pictured = re.search(r"ops\.(mesh|texture|outlines)|_ops\.", function.__module__)
         assert name in pictured if must_be_pictured else re.search(rf"[`.]{name.partition('.')[2]}\b", text), name
     assert {f"b.{name}" for name in b.__all__ if name.islower()} <= functions.keys()
+
+
+def test_the_program_that_draws_runs():
+    (code,) = re.findall(r"## From a program.*?```python\n(.*?)```", PAGES_TEXT[DOCS / "materials.md"], re.DOTALL)
+    shown = subprocess.check_output([sys.executable, "-c", code + "print(picture, picture.has_alpha)"], text=True)
+    assert shown == "<Texture 400x300> True\n"
 
 
 def test_every_link_and_picture_is_there():

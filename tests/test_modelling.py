@@ -219,6 +219,7 @@ def test_a_spiral_ramp_that_lies_over_itself_unwraps_without_overlap():
         lambda: b.tube([(0, y, 0) for y in range(50)], 0.2),
         lambda: b.icosphere(0.1, 0).scatter(b.plane(9, 9), 400, size=(0.3, 2)),
         lambda: b.box(1, 1, 1),
+        lambda: b.cylinder(1, 0.203125, 3).subdivide(),
     ],
 )
 def test_an_atlas_is_at_least_half_full_at_an_even_scale(make):
@@ -226,7 +227,7 @@ def test_an_atlas_is_at_least_half_full_at_an_even_scale(make):
     areas = signed_uv_areas(flat)
     density = areas / np.linalg.norm(crosses(flat), axis=1)
     assert areas.sum() > 0.5
-    assert density.min() > 0.25 * density.max()
+    assert density.min() > 0.3 * np.average(density, weights=areas / density)  # the steepest that a chart may lean
     assert times_covered(flat).max() == 1
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import builder_api as b
 from builder_api.playback import runs
-from builder_api.playback.frame import frame_at
+from builder_api.playback.frame import Frame, frame_at
 from builder_api.playback.player import Player
 from builder_api.playback.runs import Score
 
@@ -69,7 +69,7 @@ def test_an_action_ends_and_a_state_loops_until_stopped():
     playing = player({"once": b.action(animation="raise"), "loop": b.state(animation="raise")})
     playing.signal("once", 0)
     assert playing.frame(HAND, 0.5).moving
-    assert playing.frame(HAND, 1.1) == (None, (), False)
+    assert playing.frame(HAND, 1.1) == Frame()
     playing.signal("loop", 2)
     assert place(HAND, playing.frame(HAND, 12.5)) == pytest.approx(posed(RAISE, 0.5))
     playing.stop("loop", 13)
@@ -130,4 +130,4 @@ def test_an_hour_of_effects_stays_within_the_limits_and_ends():
     assert len(running) == runs.MOST_RUNS
     assert runs.states_on(score, running, 3600) == {"burn"}
     assert sum(len(p.rows) for p in frame_at(HAND, score, running, 3600).particles) == 200_000
-    assert frame_at(HAND, score, runs.after_stop(score, running, "burn", 3600), 3661) == (None, (), False)
+    assert frame_at(HAND, score, runs.after_stop(score, running, "burn", 3600), 3661) == Frame()

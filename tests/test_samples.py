@@ -5,7 +5,7 @@ import pytest
 from builder_api.library import MediaLibrary
 from builder_api.script.parts import PARTS, PICTURES
 from builder_api.script.references import dangling
-from tests.support import CHECKOUT, SAMPLES, volume_of
+from tests.support import CHECKOUT, SAMPLES, mobs, volume_of
 
 NAMES = [path.relative_to(SAMPLES).as_posix() for path in SAMPLES.rglob("*.py") if path.parent.name != "lib"]
 BUILT = [part for part in PARTS if part not in PICTURES]
@@ -45,8 +45,10 @@ def test_the_scripts_in_the_manual_build(shared):
     media, library = shared
     pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
     blocks = [block for page in pages for block in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)]
-    scripts = [block for block in blocks if "import builder_api as b" in block]
+    scripts = [block for block in blocks if "import builder_api as b" in block and "def " in block]
     assert scripts
+    (media.root / "models").mkdir()
+    assert mobs("export", SAMPLES / "genericObject.py", "-o", media.root / "models/fox.glb").returncode == 0
     for source in scripts:
         media.write(source)
         parts, report = library.snapshot("thing.py", BUILT)

@@ -70,5 +70,14 @@ def test_damaged_bytes_give_a_sound_mesh_or_a_value_error(data):
         assert np.isfinite(mesh.positions[mesh.triangles]).all()
 
 
+def test_a_shared_picture_is_sent_once_but_counts_each_time_toward_the_limit():
+    picture = b.Texture.from_pixels(np.zeros((2048, 2048), np.uint8))
+    payload = packed([picture] * 20)
+    assert len(payload) < 1.01 * 2048**2
+    assert [it.width for it in wire.unpack(payload, list[b.Texture])] == [2048] * 20
+    with pytest.raises(ValueError, match="more than 2 GB"):
+        wire.unpack(packed([picture] * 600), list[b.Texture])
+
+
 def test_keys_tell_apart_what_compares_equal():
     assert len({content_key(value) for value in (1, 1.0, True, "1", np.ones(1), np.ones((1, 1)), np.ones(1, int))}) == 7

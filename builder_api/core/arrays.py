@@ -48,7 +48,10 @@ def check_array(array: object, name: str, shape: tuple[int | None, ...], dtype: 
         raise ScriptError(f"{name} must be an array of {np.dtype(dtype).name}.")
     if array.ndim != len(shape) or any(want not in (None, got) for want, got in zip(shape, array.shape, strict=True)):
         raise ScriptError(f"{name} must have shape {_spell(shape)}, not {_spell(array.shape)}.")
-    if array.dtype.kind == "f" and array.size and not -LARGEST <= array.min() <= array.max() <= LARGEST:
+    # One pass settles nearly every case, since NaN and huge numbers both spoil a sum of squares.
+    if array.dtype.kind != "f" or np.vdot(array, array) <= LARGEST**2:
+        return
+    if not -LARGEST <= array.min() <= array.max() <= LARGEST:
         if np.isfinite(array).all():
             raise ScriptError(f"{name} has numbers beyond {LARGEST:g}, which is too large to work with.")
         raise ScriptError(f"{name} has NaN or infinite numbers. Look for a division by zero or a negative root.")

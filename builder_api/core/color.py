@@ -20,6 +20,8 @@ _FORMS = 'a CSS name, "#rrggbb" or three or four numbers from 0 to 1'
 
 def rgba(color: Any) -> Rgba:
     """Any way of writing a colour, as sRGB and alpha from 0 to 1."""
+    if type(color) is tuple and len(color) == 4 and all(type(it) is float and 0 <= it <= 1 for it in color):
+        return color
     if isinstance(color, str):
         channels = [byte / 255 for byte in _parse(color)]
     elif isinstance(color, tuple | list | np.ndarray) and len(color) in (3, 4):

@@ -18,6 +18,7 @@ def flatten(points: Floats2, triangles: Ints2, twins: Ints1) -> tuple[Array, Arr
     normals, areas = _facings(points, triangles)
     sides = _sides(normals, areas, twins)
     _absorb(sides, _patches(sides, twins)[0], normals, areas, twins)
+    _trim(sides, normals, twins)
     labels, chart_count = _patches(sides, twins)
     bounds, order = group_by(labels, chart_count)
     total = areas.sum()
@@ -29,7 +30,8 @@ def flatten(points: Floats2, triangles: Ints2, twins: Ints1) -> tuple[Array, Arr
         area = _project(flat, points, triangles, members, normals, areas, sides[members[0]])
         rim = _rim(members, twins, labels)
         width, height = _straighten(flat, members, rim)
-        is_awkward = (area < _LEAST_FILL * width * height and width * height > total / 100) or width**2 > total
+        is_loose = area < _LEAST_FILL * width * height and width * height > total / 100
+        is_awkward = (is_loose or width * (width - height) > total / 3) and _widest(flat, members) < 0.7 * width
         first, second = (-1, -1) if is_awkward else _overlap(flat, members, rim, width, height)
         if len(members) == 1 or not (is_awkward or first >= 0):
             starts.append(start)
@@ -134,6 +136,18 @@ def _absorb(sides: Array, labels: Array, normals: Array, areas: Array, twins: Ar
                     depth += 1
 
 
+@inlined
+def _trim(sides: Array, normals: Array, twins: Array) -> None:
+    """A triangle goes over to a side that two of its neighbours have, which takes the teeth off a patch's edge."""
+    for _ in range(3):
+        for t in range(len(sides)):
+            for edge in range(3 * t, 3 * t + 3):
+                one, other = twins[edge] // 3, twins[following(edge)] // 3
+                is_tooth = min(one, other) >= 0 and sides[one] == sides[other] != sides[t]
+                if is_tooth and _toward(normals, t, sides[one]) > _LEAST_FACING:
+                    sides[t] = sides[one]
+
+
 @helper
 def _project(
     flat: Array, points: Array, triangles: Array, members: Array, normals: Array, areas: Array, side: int
@@ -209,6 +223,16 @@ def _straighten(flat: Array, members: Array, rim: Array) -> tuple[float, float]:
 
 
 @inlined
+def _widest(flat: Array, members: Array) -> float:
+    """Of the triangles. If one spans its chart, then halving that makes nothing shorter."""
+    widest = 0.0
+    for t in members:
+        for edge in range(3 * t, 3 * t + 3):
+            widest = max(widest, abs(flat[edge, 0] - flat[following(edge), 0]))
+    return widest
+
+
+@inlined
 def _cells(flat: Array, t: int, size: float) -> tuple[int, int, int, int]:
     a, b, c = 3 * t, 3 * t + 1, 3 * t + 2
     left, right = min(flat[a, 0], flat[b, 0], flat[c, 0]), max(flat[a, 0], flat[b, 0], flat[c, 0])
@@ -270,7 +294,8 @@ def _halve(members: Array, flat: Array, points: Array, triangles: Array, first: 
     for place in range(len(members)):
         t, beyond = members[place], 0.0
         if first < 0:
-            beyond = flat[3 * t, 0] + flat[3 * t + 1, 0] + flat[3 * t + 2, 0] - 1.5 * width
+            a, b, c = flat[3 * t, 0], flat[3 * t + 1, 0], flat[3 * t + 2, 0]
+            beyond = min(a, b, c) + max(a, b, c) - 1.001 * width  # the same for both halves of a quad
         else:
             for axis in range(3):
                 here, one, two = 0.0, 0.0, 0.0

@@ -1,6 +1,7 @@
 """Fewer triangles, by sliding vertices onto their neighbours: those that change the shape least first."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from builder_api.kernels.jit import inlined, kernel
 from builder_api.kernels.threads import in_parallel
 from builder_api.kernels.weld import following
 
+Place = Any  # a uint32, since numba tests every signed index for being negative
 Fan = tuple[Array, Array, Array]  # the corners at a place, and the places that follow and precede each
 
 GONE = np.uint32(0xFFFFFFFF)
@@ -141,7 +143,7 @@ def _prepare(points: Floats2, places: OutWords1, looks: OutWords1, twins: Ints1)
                     kinds[place] |= _RIM if twin < 0 else _SEAM
     # The two sides of a seam may happen to agree at a vertex, and must still be told apart.
     for start in np.flatnonzero(is_cut):
-        corner = start
+        corner = int(start)
         while True:
             looks[corner], arriving = SEAM_LOOKS + start, following(following(corner))
             if is_cut[arriving]:
@@ -151,7 +153,7 @@ def _prepare(points: Floats2, places: OutWords1, looks: OutWords1, twins: Ints1)
 
 
 @inlined
-def _gather(fan: Fan, places: Array, heads: Array, links: Array, p: int) -> tuple[int, int, int]:
+def _gather(fan: Fan, places: Array, heads: Array, links: Array, p: Place) -> tuple[int, int, int]:
     """Fill the fan. Gives its size, and its lowest and highest place. Lost corners leave the list on the way."""
     corners, afters, befores = fan
     size, lowest, highest, corner, heads[p] = 0, p, p, heads[p], GONE
@@ -167,7 +169,7 @@ def _gather(fan: Fan, places: Array, heads: Array, links: Array, p: int) -> tupl
 
 
 @inlined
-def _others(places: Array, corner: np.uint32) -> tuple[int, int]:
+def _others(places: Array, corner: Place) -> tuple[int, int]:
     turn = np.uint32(corner % np.uint32(3))
     return places[np.uint32(corner + 1 - 3 * (turn == 2))], places[np.uint32(corner - 1 + 3 * (turn == 0))]
 
@@ -181,7 +183,7 @@ def _cheapest_move(
     looks: Array,
     fan: Fan,
     size: int,
-    p: int,
+    p: Place,
     above: np.float32,
 ) -> tuple[np.float32, int]:
     """The cost and the target of the cheapest move that costs more than `above`."""
@@ -229,7 +231,7 @@ def _corner_at(fan: Fan, i: int, q: int) -> int:
 
 @inlined
 def _may_move(
-    points: Array, places: Array, heads: Array, links: Array, fan: Fan, size: int, marks: Array, stamp: int, p: int,
+    points: Array, places: Array, heads: Array, links: Array, fan: Fan, size: int, marks: Array, stamp: int, p: Place,
     q: int, least_cosine: float,
 ) -> bool:  # fmt: skip
     """No triangle may turn far, no two sheets may join, and nothing may vanish."""

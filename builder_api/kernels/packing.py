@@ -7,22 +7,24 @@ from builder_api.kernels.arguments import Floats1, Floats2, Ints1
 from builder_api.kernels.jit import helper, inlined, kernel
 from builder_api.kernels.weld import following
 
-_CAREFUL = 40  # charts that try all four turns, and not just two
-_ATTEMPTS = 5
+_CAREFUL = 32  # charts that search the whole strip, in all four turns
+_GAP_SHARE = 0.11  # of the atlas, at most
 _STRIP = 2  # the length of the strip that charts are tried in, whose width is 1
 
 
 def pack(flat: Array, order: Array, starts: Array, gap: float) -> Array:
     """What `charts.flatten` gives, as a UV for each corner."""
-    gap = min(gap, 0.08 / np.sqrt(len(starts)))
     sizes, outlines, bounds = _outlines(flat, order, starts)
     longest = float(sizes.max()) or 1.0
+    scale = np.sqrt(0.85 / (float(np.prod(sizes, axis=1, dtype=np.float64).sum()) or 1))
+    scale = min(scale, 1 / longest)
+    gap = min(gap, _GAP_SHARE / (float(sizes.sum()) * scale + 1), 0.2 / np.sqrt(len(sizes)))
     bulks = sizes[:, 0] * (sizes[:, 1] + sizes[:, 0] / 10)
-    ranking, cells = np.argsort(-bulks, kind="stable"), round(max(1 / gap, 400))
+    ranking, cells = np.argsort(-bulks, kind="stable"), round(min(max(1 / gap, 400), 10_000))
     most = (1 - 2 * gap - 4 / cells) / longest
-    scale = min(most, np.sqrt(0.9 / (float(np.prod(sizes, axis=1, dtype=np.float64).sum()) or 1)))
+    scale = min(scale, most)
     attempts: list[tuple[float, Array, float]] = []
-    while len(attempts) < _ATTEMPTS:
+    while len(attempts) < (6 if len(sizes) < 100 else 3):
         places, length = _fit(flat, outlines, bounds, sizes, ranking, bulks, scale, gap, cells)
         if length < _STRIP:
             attempts.append((scale, places, max(length, 1)))
@@ -40,6 +42,7 @@ def _outlines(flat: Floats2, order: Ints1, starts: Ints1) -> tuple[Array, Array,
     while capacity < 2 * len(flat):
         capacity *= 2
     bits, table, kept = flat.view(np.uint32), np.full(capacity, -1, np.int32), np.ones(len(flat), np.bool_)
+    charts = np.empty(len(order), np.int32)
     for chart in range(len(sizes)):
         for t in order[starts[chart] : starts[chart + 1]]:
             for edge in range(3 * t, 3 * t + 3):
@@ -50,8 +53,13 @@ def _outlines(flat: Floats2, order: Ints1, starts: Ints1) -> tuple[Array, Array,
                 )
                 mixed = (bits[edge, 0] + bits[end, 0]) * 0x9E3779B1 + (bits[edge, 1] + bits[end, 1]) * 0x85EBCA6B
                 place = (np.int64(mixed) >> 20) & (capacity - 1)
-                other, table[place] = table[place], edge
-                if other >= 0 and _is_at(flat, other, end) and _is_at(flat, following(other), edge):
+                other, table[place], charts[t] = table[place], edge, chart
+                if (
+                    other >= 0
+                    and charts[other // 3] == chart
+                    and _is_at(flat, other, end)
+                    and _is_at(flat, following(other), edge)
+                ):
                     kept[edge] = kept[other] = False
                     table[place] = -1
         for t in order[starts[chart] : starts[chart + 1]]:
@@ -106,22 +114,23 @@ def _fit(
 ) -> tuple[Array, float]:  # fmt: skip
     """Each chart's (u, v, quarter turns) in the strip, and the length of it that they take."""
     # Down each column: how many cells are free from here on, or the negative of how many are taken.
-    runs = np.empty((_STRIP * cells, cells + 1), np.int16)
+    depth = min(2 * cells, 30_000)
+    runs = np.empty((_STRIP * cells, depth + 1), np.int16)
     for x in range(len(runs)):
-        for y in range(cells + 1):
-            runs[x, y] = cells - y
+        for y in range(depth + 1):
+            runs[x, y] = depth - y
     places, profile = np.zeros((len(sizes), 3), np.float32), np.empty((2, cells), np.float32)
     spans, start, bulk, length = np.empty((4, 2, cells), np.int32), 0, np.inf, 0
     for rank, chart in enumerate(ranking):
-        if rank < _CAREFUL or bulks[chart] < 0.8 * bulk:  # else it would hardly fit where the last one did not
+        if rank < _CAREFUL or bulks[chart] < 0.6 * bulk:  # else it would hardly fit where the last one did not
             start, bulk = 0, bulks[chart]
         best, best_x, best_y, best_turns, best_count = 2 * len(runs), -1, 0, 0, 0
-        for turns in range(4 if rank < _CAREFUL else 2):
+        for turns in range(4 if rank < _CAREFUL or len(sizes) < 3 * _CAREFUL else 2):
             edges = outlines[bounds[chart] : bounds[chart + 1]]
             count = _profile(profile, flat, edges, sizes[chart], turns, scale, gap, cells)
             for i in range(count):
                 near, far = min(profile[0, i], 1.0) + gap / 2, max(profile[1, i], -gap) + gap / 2
-                spans[turns, 0, i], spans[turns, 1, i] = int(max(near, 0.0) * cells), int(far * cells) + 1
+                spans[turns, 0, i], spans[turns, 1, i] = int(max(near, 0.0) * depth), int(far * depth) + 1
             x, y = _first_fit(runs, spans[turns], count, start, min(best - count // 2, len(runs) - count))
             if x >= 0:
                 best, best_x, best_y, best_turns, best_count = x + count // 2, x, y, turns, count
@@ -129,7 +138,7 @@ def _fit(
             return places, float(_STRIP)
         for i in range(best_count):
             _take(runs[best_x + i], best_y + spans[best_turns, 0, i], best_y + spans[best_turns, 1, i])
-        places[chart, 0], places[chart, 1] = best_x / cells + gap / 2, best_y / cells + gap / 2
+        places[chart, 0], places[chart, 1] = best_x / cells + gap / 2, best_y / depth + gap / 2
         places[chart, 2], start, length = best_turns, best_x, max(length, best_x + best_count)
     return places, length / cells
 
@@ -139,7 +148,7 @@ def _first_fit(runs: Array, spans: Array, count: int, start: int, stop: int) -> 
     room, hardest = runs.shape[1] - 1, count // 2
     for i in range(count):
         room = min(room, runs.shape[1] - 1 - spans[1, i])
-    for x in range(start, stop, 1 + count // 12):
+    for x in range(start, stop, 1 + count // 16):
         y, passed, i = 0, 0, hardest
         while y <= room:
             free = runs[np.uint32(x + i), np.uint32(y + spans[0, i])] if spans[1, i] > spans[0, i] else 0

@@ -28,15 +28,17 @@ class WireError(ValueError):
 def pack(value: object) -> list[bytes | memoryview]:
     arrays: list[bytes | memoryview] = []
     offset = 0
+    sent: dict[int, tuple[Any, int]] = {}  # many materials may share one picture
 
     def point_to(array: Any) -> Any:
         nonlocal offset
         if type(array) is not np.ndarray or array.dtype.name not in _DTYPES:
             raise ScriptError(f"Only data can leave a script, not {describe(array)}.")
-        start, padding = offset, -array.nbytes % _ALIGNMENT
-        arrays.extend((np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, bytes(padding)))
-        offset += array.nbytes + padding
-        return [array.dtype.name, array.shape, start]
+        if id(array) not in sent:
+            sent[id(array)], padding = (array, offset), -array.nbytes % _ALIGNMENT
+            arrays.extend((np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, bytes(padding)))
+            offset += array.nbytes + padding
+        return [array.dtype.name, array.shape, sent[id(array)][1]]
 
     header = msgspec.json.encode(value, enc_hook=point_to)
     header += b" " * (-(_LENGTH.size + len(header)) % _ALIGNMENT)
@@ -52,11 +54,12 @@ def unpack(payload: bytes, kind: Any) -> Any:
     def view(_: type, pointer: Any) -> Any:
         nonlocal claimed
         dtype, shape, offset = msgspec.convert(pointer, tuple[str, list[int], int])
-        # Arrays follow one another, so that a few bytes cannot stand for many.
-        if dtype not in _DTYPES or offset < claimed or offset % _ALIGNMENT or min(shape, default=-1) < 0:
+        if dtype not in _DTYPES or offset < 0 or offset % _ALIGNMENT or min(shape, default=-1) < 0:
             raise ValueError("an array is misdescribed")
         array = np.ndarray(shape, dtype, payload, end + offset)
-        claimed = offset + array.nbytes
+        claimed += array.nbytes
+        if claimed > _LARGEST_PAYLOAD:  # so that a few bytes cannot stand for any number
+            raise ValueError("its arrays come to more than 2 GB")
         return array
 
     try:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from builder_api.core.color import rgba
-from builder_api.script.parts import OTHER_SLOTS
 from builder_api.values.material import Material
+from builder_api.values.slots import OTHER_SLOTS
 from builder_api.values.texture import Texture
 
 _SlotForm: TypeAlias = bool | str | tuple[float, ...]  # True: the Material; False: its Texture; else the colour

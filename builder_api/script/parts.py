@@ -18,13 +18,13 @@ from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material
 from builder_api.values.mesh import EMPTY_MESH, Mesh
 from builder_api.values.picture_settings import PictureSettings
+from builder_api.values.slots import OTHER_SLOTS
 from builder_api.values.sound import Sound
 from builder_api.values.texture import Texture
 from builder_api.values.trigger import Trigger
 
 OUTLINE = "outline"  # built, sent and cached like a part
 RENDERED = ", rendered"  # after "icon" or "sprite": the picture drawn from its settings
-OTHER_SLOTS = "*"
 
 GetPart = Callable[[str], Any]
 

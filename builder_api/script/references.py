@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from builder_api.core.errors import did_you_mean
-from builder_api.script.parts import OTHER_SLOTS
+from builder_api.values.slots import OTHER_SLOTS
 
 
 def dangling(parts: Mapping[str, Any]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """How a surface looks."""
 
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from msgspec import Struct, structs
 
@@ -21,6 +22,15 @@ COLOR_MAPS = ("color", "emissive")
 NUMBER_MAPS = ("roughness", "metal", "specular")
 MAPS = (*COLOR_MAPS, *NUMBER_MAPS, "normal", "occlusion")
 _MOST_LAYERS = 16
+_CHECKS: dict[str, Callable[[Any, str], Any]] = {
+    **dict.fromkeys((*COLOR_MAPS, "tint"), lambda value, _: rgba(value)),
+    **dict.fromkeys((*NUMBER_MAPS, "fluorescence", "cutoff"), lambda value, name: number(value, name, 0, 1)),
+    **dict.fromkeys(("unlit", "double_sided"), lambda value, _: bool(value)),
+    **dict.fromkeys(("normal", "occlusion"), lambda value, name: instance(value, Texture, name)),
+    "glow": lambda value, name: number(value, name, 0),
+    "alpha": lambda value, name: one_of(value, ("auto", "opaque", "cutout", "blend"), name),
+    "layers": lambda value, _: tuple(instance(layer, Material, "A layer") for layer in value),
+}
 
 
 class Material(Struct, frozen=True):
@@ -58,18 +68,10 @@ class Material(Struct, frozen=True):
     """Drawn over it in order, each by its own alpha. Add one with `with_layer`."""
 
     def __post_init__(self) -> None:
-        def tidy(names: tuple[str, ...], convert: Any) -> None:
-            for name in names:
-                if not (name in MAPS and isinstance(getattr(self, name), Texture)):
-                    structs.force_setattr(self, name, convert(getattr(self, name), name))
-
-        tidy((*COLOR_MAPS, "tint"), lambda value, _: rgba(value))
-        tidy((*NUMBER_MAPS, "fluorescence", "cutoff"), lambda value, name: number(value, name, 0, 1))
-        tidy(("glow",), lambda value, name: number(value, name, 0))
-        tidy(("unlit", "double_sided"), lambda value, _: bool(value))
-        tidy(("normal", "occlusion"), lambda value, name: None if value is None else instance(value, Texture, name))
-        tidy(("alpha",), lambda value, name: one_of(value, get_args(AlphaMode), name))
-        tidy(("layers",), lambda value, _: tuple(instance(layer, Material, "A layer") for layer in value))
+        given = zip(self.__struct_fields__, structs.astuple(self), self.__struct_defaults__, strict=True)
+        for name, value, default in given:
+            if value is not default and not (name in MAPS and isinstance(value, Texture)):
+                structs.force_setattr(self, name, _CHECKS[name](value, name))
         if len(self.layers) > _MOST_LAYERS or any(layer.layers for layer in self.layers):
             raise ScriptError(f"A material has at most {_MOST_LAYERS} layers, and a layer has none of its own.")
 

@@ -61,7 +61,7 @@ def project_cylinder(mesh: Mesh, axis: Axis = "y", *, second: bool = False) -> M
 def unwrap(mesh: Mesh, *, gap: float = 0.006, second: bool = False) -> Mesh:
     """Lay its whole surface out in one atlas, with no overlap and an even scale, ready to be painted.
 
-    `gap` is the space between pieces, as a share of the atlas's width. It narrows if there are very many.
+    `gap` is the space between pieces, as a share of the atlas's width. It narrows if they are many or thin.
     """
     gap = number(gap, "gap", 0.0005, 0.1)
     if not len(mesh.triangles):

@@ -26,7 +26,8 @@ def split(stone: b.Mesh, chance: random.Random) -> b.Mesh:
 
 
 def weathered(points: np.ndarray, seed: int) -> np.ndarray:
-    return points + 0.07 * np.stack([b.noise_at(points, 3, 3, seed + axis) - 0.5 for axis in range(3)], axis=1)
+    drift = np.stack([b.noise_at(points, 3, 3, seed + axis) - 0.5 for axis in range(3)], axis=1)
+    return np.asarray(points + 0.07 * drift)
 
 
 def mesh(p: Params) -> b.Mesh:
