@@ -2,7 +2,6 @@
 
 from builder_api.core.color import Color, mix_colors
 from builder_api.ops.effects.emitter import emitter
-from builder_api.ops.effects.triggers import action, state
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
 from builder_api.ops.mesh.grids import height_field, plane
@@ -27,6 +26,7 @@ from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
 from builder_api.script.files import list_files, load_animations, load_mesh, load_texture
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
+from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material
@@ -36,11 +36,12 @@ from builder_api.values.picture_settings import PictureSettings
 from builder_api.values.skeleton import Skeleton
 from builder_api.values.sound import Sound
 from builder_api.values.texture import Texture
-from builder_api.values.trigger import Trigger
+from builder_api.values.trigger import Cue, Trigger
 
 __all__ = [
     "Clip",
     "Color",
+    "Cue",
     "Emitter",
     "Joint",
     "Material",
@@ -64,6 +65,7 @@ __all__ = [
     "color",
     "combine",
     "cone",
+    "cue",
     "curve",
     "cylinder",
     "disc",

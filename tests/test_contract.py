@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import builder_api as b
 from builder_api.library import BuildError, MediaLibrary
 from tests.support import cube, script, width_of
 
@@ -135,7 +136,7 @@ def test_default_materials_and_triggers_come_from_the_other_parts(media, library
     assert library.build("thing.py", "texture")["fur"].color == (1, 0, 0, 1)
     triggers = library.build("thing.py", "triggers")
     assert list(triggers) == ["howl", "walk", "dust"]
-    assert (triggers["howl"].animation, triggers["howl"].sounds, triggers["howl"].particles) == ("howl", ("howl",), ())
+    assert triggers["howl"].cues == (b.Cue(0, "howl", ("howl",), ()),)
     sound = library.build("thing.py", "sounds")["howl"]
     assert (sound.rate, sound.channels, sound.seconds) == (8000, 2, 0.5)
     assert library.build("thing.py", "animations")["howl"].seconds == 2

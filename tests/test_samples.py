@@ -3,8 +3,8 @@ import re
 import pytest
 
 from builder_api.library import MediaLibrary
+from builder_api.playback.references import doubts
 from builder_api.script.parts import PARTS, PICTURES
-from builder_api.script.references import dangling
 from tests.support import CHECKOUT, SAMPLES, mobs, volume_of
 
 NAMES = [path.relative_to(SAMPLES).as_posix() for path in SAMPLES.rglob("*.py") if path.parent.name != "lib"]
@@ -29,7 +29,7 @@ def test_a_sample_stands_on_the_floor_at_every_extreme_and_uses_every_parameter(
     used = set()
     for appearance in appearances:
         parts, report = samples.snapshot(name, BUILT, appearance)
-        assert (report.errors, list(dangling(parts))) == ([], [])
+        assert (report.errors, list(doubts(parts))) == ([], [])
         assert parts["mesh"].bounds[0][1] == pytest.approx(0, abs=1e-5)
         assert volume_of(parts["mesh"]) > 0
         used.update(*(status.uses for status in report.status.values()))
@@ -52,5 +52,5 @@ def test_the_scripts_in_the_manual_build(shared):
     for source in scripts:
         media.write(source)
         parts, report = library.snapshot("thing.py", BUILT)
-        assert (report.errors, list(dangling(parts))) == ([], [])
+        assert (report.errors, list(doubts(parts))) == ([], [])
         assert len(parts["mesh"].triangles)

@@ -9,6 +9,7 @@ from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Vector: TypeAlias = tuple[float, float, float]
 Axis: TypeAlias = Literal["x", "y", "z"]
+Names: TypeAlias = str | Sequence[str] | None
 Pair: TypeAlias = tuple[float, float]
 T = TypeVar("T")
 
@@ -69,6 +70,16 @@ def instance(value: object, kind: type[T], name: str) -> T:
 def text(value: object, name: str) -> str:
     """Exactly a str, with no lone surrogate, so that it can be stored."""
     return str.encode(instance(value, str, name), errors="replace").decode()
+
+
+def name_or_none(given: object, subject: str) -> str | None:
+    return None if given is None else text(given, f"The name of the {subject}")
+
+
+def names(given: Names, subject: str) -> tuple[str, ...]:
+    """None, one name, or several."""
+    listed = given if isinstance(given, list | tuple) else [] if given is None else [given]
+    return tuple(text(name, f"The name of the {subject}") for name in listed)
 
 
 def one_of(value: Any, options: Sequence[T], name: str) -> T:

@@ -26,6 +26,8 @@ TEXTURE_SIDE = Limit(8192, "pixels a side", "8192 pixels a side")
 SOUND_SECONDS = Limit(20 * 60, "seconds", "20 minutes")
 CLIP_SECONDS = Limit(20 * 60, "seconds", "20 minutes")
 PARTICLES = Limit(200_000, "live particles", "200,000 live particles")
+VOICES = Limit(32, "voices", "32 voices")
+CUES = Limit(256, "cues or events", "256 cues or events")
 PARAMETERS = Limit(2000, "parameters", "2,000 parameters")
 
 BUILD_SECONDS = 30.0

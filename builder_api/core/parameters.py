@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from msgspec import Struct
 
-from builder_api.core import arguments
+from builder_api.core import arguments, limits
 from builder_api.core.color import rgba, to_hex
 from builder_api.core.errors import ScriptError, describe, did_you_mean
 
@@ -105,6 +105,16 @@ class Parameter(Struct, frozen=True):
         raise ScriptError(f"{describe(value)} is not one of {self.allowed}.{hint}")
 
 
+def check_parameters(parameters: Sequence[Parameter], owner: str) -> None:
+    limits.PARAMETERS.check(len(parameters), owner)
+    if len({parameter.name for parameter in parameters}) < len(parameters):
+        raise ScriptError("Two parameters have the same name.")
+    for parameter in parameters:
+        arguments.number(parameter.high, "high", arguments.number(parameter.low, "low"))
+        if repr(parameter.accept(parameter.default)) != repr(parameter.default):
+            raise ScriptError(f"{parameter.name} does not take its own default.")
+
+
 class Complaint(NamedTuple):
     """Why a given value was not used as it stood, and what was done instead."""
 
@@ -117,7 +127,7 @@ class Complaint(NamedTuple):
 
 
 def resolve(
-    parameters: Sequence[Parameter], appearance: Mapping[str, object]
+    parameters: Sequence[Parameter], appearance: Mapping[str, object], owner: str = "Params"
 ) -> tuple[dict[str, Value], list[Complaint]]:
     """A usable value for every parameter: the given one, else the nearest allowed one, else the default."""
     values = {parameter.name: parameter.default for parameter in parameters}
@@ -127,7 +137,7 @@ def resolve(
         parameter = by_name.get(name)
         if parameter is None:
             hint = did_you_mean(str(name), values, "It has")
-            complaints.append(Complaint(name, f'Params has no "{name}".{hint}', "The value is not used."))
+            complaints.append(Complaint(name, f'{owner} has no "{name}".{hint}', "The value is not used."))
         elif name == parameter.name or parameter.name not in appearance:
             try:
                 values[parameter.name] = parameter.accept(given)

@@ -1,7 +1,7 @@
 """The parts of one script at one set of values: from the cache, from a worker, or by default."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +16,7 @@ from builder_api.library.files import FileName, FileView
 from builder_api.library.kernel_supply import KernelSupply
 from builder_api.library.pool import Pool
 from builder_api.library.result import Record, Result, Shape
+from builder_api.playback import references
 from builder_api.sandbox import wire
 from builder_api.sandbox.messages import Done, Failure, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply
 from builder_api.sandbox.process import ChildGoneError, ChildProcess
@@ -23,7 +24,7 @@ from builder_api.script.outline import Outline
 from builder_api.script.parts import OUTLINE, PARTS, RENDERED
 from builder_api.values.picture_settings import PictureSettings
 
-_MOST_FILES = 10_000
+_MOST_FILES, _MOST_MISTAKES = 10_000, 20
 _MOST_PREPARING = 300  # seconds that a round of builds may spend on kernels, free of charge
 
 
@@ -99,6 +100,14 @@ class Builder:
         result = self.get(part)
         return self.get(part + RENDERED) if isinstance(result.value, PictureSettings) else result
 
+    def mistakes(self, parts: Iterable[str]) -> tuple[BuildError, ...]:
+        """What is wrong between these parts, each blamed on the line that returned it."""
+        built = {part: self.results[part].value for part in parts if not self.get(part).error}
+        found = references.mistakes(built)[:_MOST_MISTAKES]
+        return tuple(
+            self._error(part, Failure(message, self.results[part].record.source), "") for part, message in found
+        )
+
     def was_built(self, part: str) -> bool:
         """Whether no cache had it."""
         return not self.built.isdisjoint((part, part + RENDERED))
@@ -143,7 +152,9 @@ class Builder:
             raise CancelledError
         shape = Shape(tuple(sorted(build.names.union(done.reads) & self.values.keys())), tuple(build.files))
         made_from = tuple(sorted(build.made_from - {OUTLINE}))
-        record = Record(shape, shape.key(self.values, self._view), build.seconds, done.printed, made_from, done.form)
+        record = Record(
+            shape, shape.key(self.values, self._view), build.seconds, done.printed, made_from, done.form, done.source
+        )
         failure = done.failure
         if self._stopped:
             message = f"The build took more than its limit of {self._shop.timeout:g} s. Is there an endless loop?"

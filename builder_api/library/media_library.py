@@ -112,7 +112,7 @@ class MediaLibrary:
     def sources(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> set[Path]:
         """The scripts and media files that these parts read at these values, missing ones included."""
         builder = self._builder(script, appearance)
-        files = {file for part in _part_names(parts) for file in builder.finished(part).record.shape.files}
+        files = {file for part in (OUTLINE, *_part_names(parts)) for file in builder.finished(part).record.shape.files}
         return {path for file in files if file[0] != "listing" and (path := self._files.path_of(file))}
 
     def snapshot(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> Snapshot:
@@ -128,7 +128,8 @@ class MediaLibrary:
         results = {part: builder.finished(part) for part in names}
         status = {part: status_of(result, builder.was_built(part)) for part, result in results.items()}
         built = {part: _own(result.value) for part, result in results.items() if not result.error}
-        return Snapshot(built, Report(builder.outline, builder.get(OUTLINE).record.printed, builder.values, (), status))
+        printed = builder.get(OUTLINE).record.printed
+        return Snapshot(built, Report(builder.outline, printed, builder.values, (), status, builder.mistakes(names)))
 
     def request(self, game_object: GameObject, parts: Iterable[str] | None = None) -> MediaObject:
         """A media object that follows the game object and its files. Asking again adds parts to the same one."""

@@ -1,17 +1,21 @@
 """What a client shows for a game object."""
 
 import logging
+import math
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
+
+from msgspec import structs
 
 from builder_api.core.errors import BuildError
 from builder_api.core.parameters import Complaint, Value
 from builder_api.playback.clock import Clock
 from builder_api.playback.frame import Frame
 from builder_api.playback.player import Player
-from builder_api.playback.runs import Score
+from builder_api.playback.score import Score
+from builder_api.playback.timeline import Sent
 from builder_api.script.outline import Outline
 from builder_api.script.parts import PARTS
 from builder_api.values.clip import Clip
@@ -47,6 +51,8 @@ class Report:
     values: Mapping[str, Value] = field(default_factory=dict)
     complaints: tuple[Complaint, ...] = ()
     status: Mapping[str, PartStatus] = field(default_factory=dict)
+    mistakes: tuple[BuildError, ...] = ()
+    """Names in one part that refer to nothing in another. The parts are delivered, and the rest of them plays."""
     is_preparing: bool = False
     """A build is waiting for a kernel to be compiled, which happens once on each machine."""
 
@@ -57,7 +63,7 @@ class Report:
     @property
     def errors(self) -> list[BuildError]:
         """One for each cause, however many parts it stopped."""
-        errors = [status.error for status in self.status.values() if status.error]
+        errors = [status.error for status in self.status.values() if status.error] + list(self.mistakes)
         return [error for i, error in enumerate(errors) if str(error) not in map(str, errors[:i])]
 
 
@@ -69,8 +75,9 @@ class MediaObject:
         """The parts that have been built. Read it once to get parts that belong together."""
         self.report = Report()
         self.clock = Clock()
-        self._player = Player()
-        self._early_signals: list[str] | None = []
+        self.player = Player()
+        self.timeline = self.player.timeline
+        self._early_signals: list[Sent] | None = []
         self._signal_lock = threading.Lock()
         self._part_listeners: list[Callable[[str], object]] = []
         self._report_listeners: list[Callable[[], object]] = []
@@ -128,28 +135,25 @@ class MediaObject:
         """Block until every part is up to date or has failed. False if that took longer than `timeout` seconds."""
         return self.settled.wait(timeout)
 
-    def signal(self, name: str) -> None:
-        """Fire a trigger. An unknown name is ignored, and one sent before the triggers are built waits for them."""
-        with self._signal_lock:
-            if self._early_signals is None:
-                self._player.signal(name, self.clock.now)
-            else:
-                self._early_signals = [*self._early_signals[-63:], name]
+    def signal(self, name: str, /, **arguments: Value) -> None:
+        """Fire a trigger. An unknown name is traced as ignored. One sent before the triggers are built waits."""
+        self._send(Sent(0, str(name), arguments))
 
     def stop(self, name: str) -> None:
-        """Turn a state off."""
-        with self._signal_lock:
-            self._early_signals = self._early_signals and [other for other in self._early_signals if other != name]
-            self._player.stop(name, self.clock.now)
+        """Turn a state off, or cut an action short."""
+        self._send(Sent(0, str(name), kind="stop"))
+
+    def stop_all(self) -> None:
+        self._send(Sent(0, kind="stop all"))
 
     @property
     def states(self) -> set[str]:
-        """The states that are on."""
-        return self._player.states_on(self.clock.now)
+        """The states that are on, and the actions that hold."""
+        return self.timeline.states_on(self.clock.now)
 
     def frame(self, mesh: Mesh | None = None) -> Frame:
-        """The pose and the particles now. Pass the mesh that you will draw, in case a new one has just arrived."""
-        return self._player.frame(mesh or self.mesh, self.clock.now)
+        """All that plays now. Pass the mesh that you will draw, in case a new one has just arrived."""
+        return self.player.frame(mesh or self.mesh, self.clock.now)
 
     def hold_signals(self) -> None:
         """For the library: signals wait until `publish` releases them, when the triggers are up to date."""
@@ -162,16 +166,27 @@ class MediaObject:
             self.parts = {**self.parts, **replaced}
         changed, self.report = report != self.report, report
         if replaced.keys() & set(Score._fields):
-            self._player.load(Score(*map(self._part, Score._fields)), self.clock.now)
+            self.timeline.load(Score(*map(self._part, Score._fields)))
         if release_signals:
             with self._signal_lock:
-                for name in self._early_signals or ():
-                    self._player.signal(name, self.clock.now)
-                self._early_signals = None
+                early, self._early_signals = self._early_signals or [], None
+                for sent in early:
+                    self._add(sent)
         for part in replaced:
             _tell(self._part_listeners, part)
         if changed:
             _tell(self._report_listeners)
+
+    def _send(self, sent: Sent) -> None:
+        with self._signal_lock:
+            if self._early_signals is None:
+                self._add(sent)
+            else:
+                self._early_signals = [*self._early_signals[-63:], sent]
+
+    def _add(self, sent: Sent) -> None:
+        self.clock.limit = math.inf
+        self.timeline.add(structs.replace(sent, time=round(self.clock.now, 6)))
 
     def _part(self, name: str) -> Any:
         return self.parts.get(name, PARTS[name].placeholder)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from builder_api.core.errors import BuildError
+from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.keys import content_key
 from builder_api.core.parameters import Value
 from builder_api.library.files import FileName, FileView
@@ -35,6 +35,8 @@ class Record(Struct, frozen=True):
     made_from: tuple[str, ...] = ()
     """The other parts that it called."""
     form: Form = None
+    source: tuple[TraceLine, ...] = ()
+    """The line that returned it, if a script did."""
 
 
 @dataclass(frozen=True)

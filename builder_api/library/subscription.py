@@ -120,7 +120,7 @@ class Subscription:
         if outline.error or (before.outline and set(before.outline.parts) - set(outline.value.parts)):
             self._await_rest_of_save()
         if outline.error:
-            self._publish(builder, dict.fromkeys(wanted, outline), report)
+            self._publish(builder, dict.fromkeys(wanted, outline), replace(report, mistakes=()))
             return
         complaints = tuple(builder.set_appearance(self.source.appearance.copy()))
         report = replace(report, outline=outline.value, values=builder.values, complaints=complaints)
@@ -129,6 +129,12 @@ class Subscription:
         together = [part for part in wanted if part in _LOOK or part in tied]
         for group in (together, *([part] for part in wanted if part not in together)):
             self._publish(builder, {part: builder.finished(part) for part in group}, report)
+        if list(map(str, mistakes := builder.mistakes(wanted))) != list(map(str, before.mistakes)):
+            if mistakes:
+                self._await_rest_of_save()
+            for mistake in mistakes:
+                log.error("%s", plain(str(mistake)))
+            self.media.publish({}, replace(self.media.report, mistakes=mistakes))
 
     def _publish(self, builder: Builder, batch: dict[str, Result], report: Report) -> None:
         known = self._results.values()

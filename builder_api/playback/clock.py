@@ -1,23 +1,57 @@
 """Playback time."""
 
+import math
 import time
+from typing import NamedTuple
+
+
+class _Setting(NamedTuple):
+    reading: float
+    at: float
+    speed: float = 1.0
+    paused: bool = False
+    limit: float = math.inf
 
 
 class Clock:
-    """Seconds since it was made, not counting pauses."""
+    """Seconds of playback since it was made. Setting any of its properties keeps the others."""
 
     def __init__(self) -> None:
-        self._state = (time.monotonic(), False)  # the origin, or while paused the time itself
+        self._setting = _Setting(0.0, time.monotonic())
 
     @property
     def now(self) -> float:
-        mark, paused = self._state
-        return mark if paused else time.monotonic() - mark
+        reading, at, speed, paused, limit = self._setting
+        return reading if paused else min(reading + (time.monotonic() - at) * speed, max(limit, reading))
+
+    @now.setter
+    def now(self, seconds: float) -> None:
+        self._setting = self._setting._replace(reading=max(seconds, 0.0), at=time.monotonic())
 
     @property
     def paused(self) -> bool:
-        return self._state[1]
+        return self._setting.paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._state = (self.now if paused else time.monotonic() - self.now, paused)
+        self._setting = self._from_now()._replace(paused=paused)
+
+    @property
+    def speed(self) -> float:
+        return self._setting.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._setting = self._from_now()._replace(speed=max(speed, 0.0))
+
+    @property
+    def limit(self) -> float:
+        """A time at which it waits."""
+        return self._setting.limit
+
+    @limit.setter
+    def limit(self, seconds: float) -> None:
+        self._setting = self._from_now()._replace(limit=seconds)
+
+    def _from_now(self) -> _Setting:
+        return self._setting._replace(reading=self.now, at=time.monotonic())

@@ -55,6 +55,15 @@ class Camera:
             return np.append(self.axes[2], 0)
         return np.append(self.target + self.axes[2] * self.distance, 1)
 
+    @property
+    def is_usable(self) -> bool:
+        """For one that was read from a file."""
+        return (
+            0 < self.distance < 1e30
+            and abs(self.pitch) <= 90
+            and all(abs(it) < 1e30 for it in (*self.target, self.yaw))
+        )
+
     def with_view(self, name: str) -> "Camera":
         return replace(self, yaw=VIEWS[name][0], pitch=VIEWS[name][1], orthographic=name != "perspective")
 

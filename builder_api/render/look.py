@@ -21,6 +21,7 @@ class Look(NamedTuple):
     """One of SHOWN."""
     wireframe: bool = False
     bounds: bool = False
+    skeleton: bool = False
     figure: bool = False
     """A person of 1.8 m, for scale."""
     basic: bool = False

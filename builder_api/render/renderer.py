@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from builder_api.core.arrays import Array
-from builder_api.playback.frame import Frame, Particles
+from builder_api.playback.frame import Frame
 from builder_api.render import figure
-from builder_api.render.buffers import Target, VertexArray
+from builder_api.render.billboards import Billboards
+from builder_api.render.bones import Bones
+from builder_api.render.buffers import Target
 from builder_api.render.camera import Camera, corners_of
 from builder_api.render.framing import floor_under
 from builder_api.render.gl import enabled, gl, is_software, set_depth
@@ -40,7 +42,7 @@ class Renderer:
         self._object = Subject(self._programs, 768 if self.is_software else 2048)
         self._figure = Subject(self._programs, 512)
         self._grid = Grid(self._programs)
-        self._particles = VertexArray()
+        self._particles, self._bones = Billboards(self._programs), Bones(self._programs)
         self._smooth, self._resolved = Target(samples=4 if self.is_software else 8), Target()
         self._frame = Frame()
 
@@ -151,8 +153,9 @@ class Renderer:
             self._draw_wireframe(scene.view_projection)
         if look.bounds:
             self._grid.draw_box(self.bounds, scene.view_projection)
-        for particles in self._frame.particles:
-            self._draw_particles(particles, view, projection)
+        self._particles.draw(self._frame.particles, view, projection)
+        if look.skeleton and (rig := self._object.surfaces.shape.mesh.skeleton):
+            self._bones.draw(rig, self._frame.skin, scene.view_projection, size)
 
     def _draw_wireframe(self, view_projection: Array) -> None:
         gl.glPolygonOffset(-1.0, -2.0)
@@ -162,16 +165,6 @@ class Renderer:
                 self._object.surfaces.draw_solid(view_projection, _WIRE)
         finally:
             gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
-
-    def _draw_particles(self, particles: Particles, view: Array, projection: Array) -> None:
-        rows = particles.rows if particles.additive else particles.rows[np.argsort(particles.rows[:, :3] @ view[2, :3])]
-        self._particles.set_attribute(0, rows[:, :4], per_instance=True)
-        self._particles.set_attribute(1, rows[:, 4:], per_instance=True)
-        self._programs.use("particles").set(view=view, projection=projection, additive=float(particles.additive))
-        behind = gl.GL_ONE if particles.additive else gl.GL_ONE_MINUS_SRC_ALPHA
-        gl.glBlendFuncSeparate(gl.GL_ONE, behind, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
-        gl.glDisable(gl.GL_CULL_FACE)
-        gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(rows))
 
     def _reach(self, camera: Camera, subjects: list[Subject]) -> float:
         """How far from the camera's target there may be something to draw. A pose may leave the bounds."""

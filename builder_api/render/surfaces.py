@@ -60,7 +60,7 @@ class Surfaces:
         if mesh is not self.shape.mesh:
             self._vertex_alpha = mesh.colors is not None and bool((mesh.colors[:, 3] < 1).any())
         self.shape.set(mesh, frame)
-        self._materials = materials_for(mesh, materials)
+        self._materials = frame.shaded(materials_for(mesh, materials))
 
     def prepare(self, look: Look) -> None:
         """Upload what has changed, and what this look needs. Call it before drawing."""

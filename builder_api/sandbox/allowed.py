@@ -12,7 +12,7 @@ import numpy as np
 
 import builder_api
 from builder_api.sandbox.safe_ufunc import Ufunc
-from builder_api.values.clip import Channel
+from builder_api.values.clip import Channel, Event
 from builder_api.values.pieces import Attachment, Morph, Submesh
 from builder_api.values.sampler import Sampler
 
@@ -56,7 +56,7 @@ PLAIN_TYPES: tuple[type[Any], ...] = (
 )
 API_TYPES: tuple[type[Any], ...] = (
     *(kind for name in builder_api.__all__ if isinstance(kind := getattr(builder_api, name), type)),
-    *(Attachment, Channel, Morph, Sampler, Submesh),
+    *(Attachment, Channel, Event, Morph, Sampler, Submesh),
 )
 
 ATTRIBUTES: dict[type, set[str]] = {

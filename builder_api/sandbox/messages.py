@@ -64,6 +64,7 @@ class Done(Struct, tag=True):
     reads: tuple[str, ...] = ()
     printed: str = ""
     form: Form = None
+    source: tuple[TraceLine, ...] = ()
     failure: Failure | None = None
     spent: bool = False
     """The worker ran out of memory, and should be replaced."""

@@ -48,6 +48,7 @@ class Run:
             except BaseException as error:
                 done.spent = isinstance(error, MemoryError)
                 done.failure = failure_from(error, self._guards, self._blame)
+        done.source = tuple(self._blame)
         done.reads = tuple(sorted(self._reads))
         done.printed = self._printed[-limits.PRINTED_BYTES :].decode(errors="ignore")
         return done, payload

@@ -8,11 +8,11 @@ from typing import Any
 from builder_api.core import arguments
 from builder_api.core.errors import ScriptError, describe
 from builder_api.ops import pictures
-from builder_api.ops.effects.triggers import action
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
 from builder_api.script.files import load_animations, load_mesh, load_texture
 from builder_api.script.outline import Outline
+from builder_api.script.triggers import action
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material

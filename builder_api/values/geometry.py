@@ -37,6 +37,16 @@ def face_areas(points: Array, triangles: Array) -> Array:
     return _faces(points, triangles)[1]
 
 
+def random_spots(points: Array, triangles: Array, draws: Array) -> tuple[Array, Array]:
+    """For rows of three numbers from 0 to 1, spots evenly over a surface: three vertices, and a share of each."""
+    areas = np.cumsum(face_areas(points, triangles))
+    if not len(areas) or not areas[-1]:
+        return triangles[:0], np.zeros((0, 3))
+    root = np.sqrt(draws[:, 1])
+    shares = np.stack([1 - root, root * (1 - draws[:, 2]), root * draws[:, 2]], axis=1)
+    return triangles[np.searchsorted(areas, draws[:, 0] * areas[-1])], shares
+
+
 def summed_normals(points: Array, triangles: Array, groups: Array) -> Array:
     """For each vertex, the sum of the normals of the triangles around its group, each weighted by its angle there."""
     facing, areas, edges = _faces(points, triangles)

@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 from builder_api.core import limits
 from builder_api.core.arrays import Array, check_array, seal_fields
 from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.core.transforms import compose
 
 
 class Skeleton(Struct, frozen=True, eq=False):
@@ -42,6 +43,18 @@ class Skeleton(Struct, frozen=True, eq=False):
             frames=np.where(roots, matrix @ self.frames, self.frames).astype(np.float32),
             inverse_bind=(self.inverse_bind @ np.linalg.pinv(matrix)).astype(np.float32),
         )
+
+    def placed(self, local: Array) -> Array:
+        """Each joint's 4x4 matrix in the model, from rows like those of `rest`. It takes a stack of poses too."""
+        poses = local.shape[:-2]
+        matrices = np.empty((*poses, len(self.names) + 1, 4, 4))
+        matrices[..., :-1, :, :] = self.frames @ compose(local.reshape(-1, 10)).reshape(*poses, -1, 4, 4)
+        matrices[..., -1, :, :] = np.eye(4)
+        # Each round doubles how far up its chain a matrix reaches.
+        above = np.array([*self.parents, -1])
+        while above.max() >= 0:
+            matrices, above = matrices[..., above, :, :] @ matrices, above[above]
+        return matrices[..., :-1, :, :]
 
     def check(self) -> None:
         """Raise if this is not a usable skeleton."""

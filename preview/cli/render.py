@@ -12,7 +12,8 @@ from builder_api.core.errors import did_you_mean
 from builder_api.core.text import plain
 from builder_api.formats.images import write_png
 from builder_api.playback.player import Player
-from builder_api.playback.runs import Score
+from builder_api.playback.score import Score
+from builder_api.playback.timeline import Sent
 from builder_api.render.camera import VIEWS, Camera
 from builder_api.render.framing import points_to_frame
 from builder_api.render.headless import headless_context
@@ -53,12 +54,12 @@ def run(options: argparse.Namespace) -> int:
     if not len(mesh.triangles):
         print(plain(f"{script}: warning: there is nothing to draw, so the picture is empty."), file=sys.stderr)
     player = Player()
-    player.load(score, 0)
+    player.timeline.load(score)
     for name, time in sorted(options.signal, key=lambda signal: signal[1]):
         if name not in score.triggers:
             raise UsageError(f'{script} has no signal "{name}".{did_you_mean(name, score.triggers, "It has")}')
         if time <= options.time:
-            player.signal(name, time)
+            player.timeline.add(Sent(time, name))
     frame = player.frame(mesh, options.time)
     width, height = options.size
     look = Look(**{name: value for name, value in vars(options).items() if name in Look._fields})

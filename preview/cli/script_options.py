@@ -11,7 +11,7 @@ from builder_api.core.text import plain
 from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
-from builder_api.script.references import dangling
+from builder_api.playback.references import doubts
 
 
 class UsageError(Exception):
@@ -53,7 +53,7 @@ def print_messages(script: str, snapshot: Snapshot) -> None:
     for status in snapshot.report.status.values():
         if not status.error:
             _print_output(status.printed)
-    for warning in dangling(snapshot.parts):
+    for warning in doubts(snapshot.parts):
         _print_output(f"{script}: warning: {warning}")
     for error in snapshot.report.errors:
         print_error(error)

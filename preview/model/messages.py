@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from builder_api.core.errors import BuildError, TraceLine
 from builder_api.library.media_object import Report
-from builder_api.script.references import dangling
+from builder_api.playback.references import doubts
 from preview.model.document import Document
 
 _MOST_LINES, _LONGEST_LINE = 300, 400
@@ -40,7 +40,7 @@ def messages(document: Document) -> list[Message]:
     ]
     found += [Message("warning", str(complaint)) for complaint in document.complaints]
     if not (report.errors or report.is_building):
-        found += [Message("warning", warning) for warning in dangling(document.media.parts)]
+        found += [Message("warning", warning) for warning in doubts(document.media.parts)]
     # A script that fails at its top level fails in every part, with the same output.
     own = {part: s.printed for part, s in report.status.items() if not (s.error and s.error.part is None)}
     return found + [

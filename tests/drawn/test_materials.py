@@ -8,7 +8,8 @@ import pytest
 import builder_api as b
 from builder_api.ops.texture.flatten import flatten_layers
 from builder_api.playback.player import Player
-from builder_api.playback.runs import Score
+from builder_api.playback.score import Score
+from builder_api.playback.timeline import Sent, Timeline
 from builder_api.render.gl import gl
 from builder_api.values.clip import Channel, Clip
 from tests.drawn.support import FRONT, SIDE, draw, square, texture
@@ -191,11 +192,7 @@ def test_a_normal_map_leans_the_way_that_its_picture_lies(renderer, uvs, placing
 def test_a_clips_morph_weight_equals_the_mesh_morphed_by_hand(renderer):
     ball = b.sphere(0.3).with_morph("tall", b.sphere(0.3).scale(1, 2, 1))
     keys = (Channel(name, "morph", np.float32([0, 4]), np.float32([[0], [1]])) for name in ("tall", "absent"))
-    player = Player()
-    player.load(
-        Score(triggers={"grow": b.action(animation="grow")}, animations={"grow": Clip(tuple(keys), 4)}, particles={}), 0
-    )
-    player.signal("grow", 0)
+    player = Player(Timeline(Score({"grow": b.action("grow")}, {"grow": Clip(tuple(keys), 4)}), [Sent(0, "grow")]))
     bumpy = b.Material(normal=texture([[(128, 160, 250)]]))
     at_rest, grown, after = (draw(renderer, bumpy, ball, frame=player.frame(ball, time)) for time in (0, 1, 5))
     assert (grown[:, 60, 3] > 127).sum() == pytest.approx(SIDE * 0.6 * 1.25, abs=1)

@@ -17,7 +17,9 @@ from PIL import Image
 import builder_api as b
 from builder_api.core.errors import ScriptError
 from builder_api.library.files import MediaFiles
-from builder_api.playback.pose import joint_matrices, morph_weights
+from builder_api.playback.player import Player
+from builder_api.playback.score import Score
+from builder_api.playback.timeline import Sent, Timeline
 from builder_api.script.files import serving
 from tests.support import CHECKOUT
 
@@ -135,13 +137,18 @@ def khronos_issues(*paths):
     return json.loads(done.stdout)
 
 
+def frame_of(mesh, clip, time):
+    score = Score({"go": b.state("clip", loop=False)}, {"clip": clip})
+    return Player(Timeline(score, [Sent(0, "go")])).frame(mesh, time)
+
+
 def posed(mesh, clip, time):
     """Where the vertices are."""
-    points = mesh.morphed(morph_weights([(clip, time)])).positions
+    frame = frame_of(mesh, clip, time)
+    points = mesh.morphed(dict(frame.morphs)).positions
     if mesh.skeleton is None:
         return points
-    skin = joint_matrices(mesh.skeleton, [(clip, time)]) @ mesh.skeleton.inverse_bind
-    blend = np.einsum("vk,vkij->vij", mesh.weights, skin[mesh.joints])
+    blend = np.einsum("vk,vkij->vij", mesh.weights, frame.skin[mesh.joints])
     moved = np.einsum("vij,vj->vi", blend[:, :3, :3], points) + blend[:, :3, 3]
     return moved + (1 - mesh.weights.sum(axis=1, keepdims=True)) * points
 

@@ -7,7 +7,7 @@ import pytest
 
 import builder_api as b
 from builder_api.library import MediaLibrary
-from builder_api.script.references import dangling
+from builder_api.playback.references import doubts, mistakes
 from preview.model.export import export
 from tests.files.support import CORPUS, Folder, in_export_order, khronos_issues, posed
 
@@ -44,7 +44,8 @@ def test_a_model_gives_its_manifest_values(entry):
     assert [c.seconds for c in clips.values()] == pytest.approx(
         [c["duration"] for c in expected["animations"]], abs=1e-5
     )
-    assert not list(dangling({"mesh": mesh, "animations": clips}))
+    parts = {"mesh": mesh, "animations": clips}
+    assert not [*mistakes(parts), *doubts(parts)]
 
     missing = entry.get("missing_companions", [])
     assert all(any(name in warning for name in missing) for warning in corpus.warnings)

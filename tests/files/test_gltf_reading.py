@@ -5,8 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from builder_api.core.errors import ScriptError
-from builder_api.playback.pose import morph_weights
-from tests.files.support import TRIANGLE, Gltf, facing, png, posed
+from tests.files.support import TRIANGLE, Gltf, facing, frame_of, png, posed
 
 QUARTER_ABOUT_Z = [0, 0, math.sqrt(0.5), math.sqrt(0.5)]
 UVS = [(0, 0), (1, 0), (0, 1)]
@@ -229,7 +228,7 @@ def test_morphs_with_default_weights_and_their_own_clips(folder):
     assert [morph.name for morph in loaded.morphs] == ["tall", "tall.2"]
     assert_allclose(loaded.positions[[2, 5], 1], [2, 20])
     assert_allclose(posed(loaded, clip, 1)[[2, 5], 1], [2, 30])
-    assert morph_weights([(clip, 0.75)]) == {"tall.2": 0.25}
+    assert dict(frame_of(loaded, clip, 0.75).morphs) == {"tall.2": 0.25}
 
 
 def test_companions_are_found_however_they_are_spelt(folder):

@@ -1,1 +1,1 @@
-"""Functions that make emitters and triggers."""
+"""Functions that make emitters."""

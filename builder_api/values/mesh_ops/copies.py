@@ -109,13 +109,10 @@ def scatter(
 
 def _spots(surface: Mesh, count: int, chance: np.random.Generator, mask: Texture | None) -> Mesh:
     """Random points on a surface, as the vertices of a mesh with no triangles."""
-    areas = np.cumsum(geometry.face_areas(surface.positions, surface.triangles))
-    if not len(areas) or not areas[-1]:
-        raise ScriptError("There is no surface to scatter over.")
     draws = chance.spawn(1)[0].random((count if mask is None else max(min(64 * count, 1 << 20), 4 * count), 4))
-    sources = surface.triangles[np.searchsorted(areas, draws[:, 0] * areas[-1])]
-    root = np.sqrt(draws[:, 1])
-    shares = np.stack([1 - root, root * (1 - draws[:, 2]), root * draws[:, 2]], axis=1)
+    sources, shares = geometry.random_spots(surface.positions, surface.triangles, draws)
+    if len(sources) < len(draws):
+        raise ScriptError("There is no surface to scatter over.")
     if mask is not None:
         light = mask.grey().sample(np.einsum("ij,ijk->ik", shares, surface.uvs_for(mask)[sources]))[:, 0]
         kept = np.flatnonzero(draws[:, 3] * light.max(initial=0) < light)[:count]

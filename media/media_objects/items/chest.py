@@ -138,7 +138,7 @@ def particles(p: Params) -> dict[str, b.Emitter]:
     area = (p.width * 0.8, 0, p.depth * 0.6)
     sparkles = b.emitter(
         count=90, rate=25, life=2, attach="hoard", area=area, speed=0.9, drag=1.6, gravity=-0.12,
-        size=0.05, end_size=0.015, color="#ffd977", end_color="#ff9a2e",
+        size=(0.05, 0.015), color=("#ffd977", "#ff9a2e"),
     )  # fmt: skip
     return {"sparkles": sparkles}
 
