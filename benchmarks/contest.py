@@ -10,6 +10,7 @@ class Contest(NamedTuple):
     target: float
     """How many times faster Mobs must be."""
     ours: Callable[[], object]
-    theirs: Callable[[], object]
+    theirs: Callable[[], object] | float
+    """The peer's work, or the seconds that stand for it."""
     shortfall: Callable[[], str] = lambda: ""
     """What else is wrong with our result, if anything."""

@@ -12,11 +12,13 @@ from collections.abc import Callable
 
 from builder_api.core import memo
 
-_SUITES = ("modelling", "reading")
+_SUITES = ("modelling", "reading", "playback", "synthesis")
 _LEAST_TURNS, _MOST_TURNS, _SECONDS_EACH = 5, 41, 3.0
 
 
-def timed(work: Callable[[], object]) -> float:
+def timed(work: Callable[[], object] | float) -> float:
+    if not callable(work):
+        return work
     memo.operations.clear()
     began = time.perf_counter()
     work()
@@ -34,7 +36,13 @@ def main() -> int:
                 continue
             shortfall = contest.shortfall()
             timed(contest.ours)  # loads its kernels
-            count = min(max(round(_SECONDS_EACH / timed(contest.theirs)), _LEAST_TURNS), _MOST_TURNS)
+            count = min(
+                max(
+                    round(_SECONDS_EACH / timed(contest.theirs if callable(contest.theirs) else contest.ours)),
+                    _LEAST_TURNS,
+                ),
+                _MOST_TURNS,
+            )
             turns = [(timed(contest.ours), timed(contest.theirs)) for _ in range(count)]
             ours, theirs = (1000 * statistics.median(column) for column in zip(*turns, strict=True))
             if shortfall or theirs / ours < contest.target:

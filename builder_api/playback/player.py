@@ -75,7 +75,7 @@ class Player:
         return None if pose.joints is None or rig is None else np.asarray(pose.joints @ rig.inverse_bind)
 
     def _skin_at(self, now: float, present: Array, time: float) -> Array:
-        if time == now:
+        if (time := max(time, self.timeline.earliest)) == now:
             return present
         if time not in self._skins:
             score, state, _ = self.timeline.at(time)

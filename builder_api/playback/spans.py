@@ -134,8 +134,9 @@ def _effects(score: Score, run: Run, cue: Cue | Event, time: float, goes_on: boo
     for name in cue.particles if run.has_particles else ():
         if emitter := score.particles.get(name):
             stop = min(cut, math.inf if goes_on else time + emitter.seconds) if emitter.rate else time
+            start = time - emitter.life * (run.settled and goes_on)
             found.append(
-                Span("particles", name, time, stop, stop + emitter.life, amount(trigger, "count", run.values), run)
+                Span("particles", name, start, stop, stop + emitter.life, amount(trigger, "count", run.values), run)
             )
     return found
 

@@ -9,6 +9,8 @@ from builder_api.render.figure import figure_beside
 from builder_api.render.look import Look
 from builder_api.values.mesh import Bounds, Mesh
 
+_WELL_SEEN = 0.3  # alpha
+
 
 def floor_under(box: Bounds) -> float:
     """At height 0, unless the object reaches below."""
@@ -38,8 +40,18 @@ def points_to_frame(mesh: Mesh, frame: Frame, camera: Camera, look: Look) -> Arr
     points = [mesh.positions]
     if frame.skin is not None or frame.morphs:
         points.append(skinned_points(morphed(mesh, frame), frame.skin))
+    if frame.particle_count:
+        points.append(_particles_near(mesh, frame))
     if look.bounds:
         points.append(corners_of(mesh.bounds))
     if look.figure:
         points.append(figure_beside(mesh.bounds, floor_under(mesh.bounds), camera).positions)
     return np.concatenate(points) if len(points) > 1 else mesh.positions
+
+
+def _particles_near(mesh: Mesh, frame: Frame) -> Array:
+    """Those that can be seen well. A far-flung spark must not make the object small."""
+    rows = np.concatenate([each.rows for each in frame.particles])
+    places, (low, high) = rows[rows[:, 7] > _WELL_SEEN, :3], np.array(mesh.bounds)
+    reach = (high - low).max() / 2 or np.inf
+    return np.asarray(places[((places > low - reach) & (places < high + reach)).all(axis=1)])

@@ -11,7 +11,8 @@ from pathlib import Path
 COMMANDS = {
     "new": "write a commented starter script",
     "info": "list a script's parameters, parts and signals",
-    "render": "draw a script to a PNG, with no display",
+    "render": "draw a script or a scenario to a PNG, GIF or WebP",
+    "replay": "run saved scenarios, and compare them with their recordings",
     "export": "write a script's object as GLB, OBJ or PNG",
 }
 
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from builder_api.library import AppearanceError, BuildError
     from builder_api.render.gl import GraphicsError
     from preview.cli.script_options import UsageError, print_error
+    from preview.model.scenario import ScenarioError
 
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else None
@@ -55,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print_error(error)
     except BrokenPipeError:  # as in `mobs info | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (GraphicsError, OSError) as error:
+    except (GraphicsError, OSError, ScenarioError) as error:
         print(plain(f"{parser.prog}: {error}"), file=sys.stderr)
     except KeyboardInterrupt:
         return 130

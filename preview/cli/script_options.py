@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from builder_api.core.errors import did_you_mean
@@ -12,6 +12,7 @@ from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
 from builder_api.playback.references import doubts
+from preview.model.scenario import Scenario, difference, locate, read_scenario
 
 
 class UsageError(Exception):
@@ -45,6 +46,31 @@ def opened(options: argparse.Namespace) -> Iterator[tuple[MediaLibrary, str]]:
     library, name = MediaLibrary.for_script(options.script, options.media)
     with library:
         yield library, name
+
+
+@contextmanager
+def opened_scenario(
+    path: Path, media: Path | None, *, warn: bool = True
+) -> Iterator[tuple[MediaLibrary, str, Scenario]]:
+    check_paths(path, media)
+    scenario = read_scenario(path)
+    library, name = MediaLibrary.for_script(*locate(path, scenario, media))
+    with library:
+        if warn and (warning := difference(scenario, library, name)):
+            _print_output(f"{path}: warning: {warning}")
+        yield library, name, scenario
+
+
+def amount(low: float, high: float) -> Callable[[str], float]:
+    """Reads an option that is a number, with a dot or a comma."""
+
+    def read(written: str) -> float:
+        with suppress(ValueError):
+            if low <= (number := float(written.replace(",", "."))) <= high:
+                return number
+        raise argparse.ArgumentTypeError(f'write a number from {low:g} to {high:,.0f}, not "{written}"')
+
+    return read
 
 
 def print_messages(script: str, snapshot: Snapshot) -> None:

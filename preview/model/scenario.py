@@ -60,6 +60,11 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     trace: list[Line] | None = None
     """None until it is recorded."""
 
+    @property
+    def moments(self) -> list[float]:
+        """The times of its signals and changes."""
+        return [*(sent.time for sent in self.signals), *(change.time for change in self.changes)]
+
     def appearance_at(self, time: float) -> dict[str, Value]:
         values = dict(self.appearance)
         for change in sorted(self.changes, key=lambda change: change.time):
