@@ -8,10 +8,13 @@ from builder_api.ops.mesh.grids import height_field, plane
 from builder_api.ops.mesh.lathe import cone, cylinder, lathe, sphere
 from builder_api.ops.mesh.round_shapes import capsule, icosphere, torus
 from builder_api.ops.mesh.sweeps import extrude, loft, sweep, tube
-from builder_api.ops.motion.keyframes import clip, keys
+from builder_api.ops.motion.keyframes import clip, keys, material_keys, morph_keys
 from builder_api.ops.motion.skeleton import Joint, joint, skeleton
 from builder_api.ops.outlines import circle, curve, star
 from builder_api.ops.pictures import icon, sprite
+from builder_api.ops.sound.arranging import mix_sounds, sequence_sounds
+from builder_api.ops.sound.noises import impulses, noise_sound
+from builder_api.ops.sound.tones import fm, silence, tone, wavetable
 from builder_api.ops.texture.patterns import (
     bricks,
     checker,
@@ -24,7 +27,7 @@ from builder_api.ops.texture.patterns import (
 )
 from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
-from builder_api.script.files import list_files, load_animations, load_mesh, load_texture
+from builder_api.script.files import list_files, load_animations, load_mesh, load_sound, load_texture
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
@@ -71,10 +74,12 @@ __all__ = [
     "disc",
     "emitter",
     "extrude",
+    "fm",
     "gradient",
     "height_field",
     "icon",
     "icosphere",
+    "impulses",
     "integer",
     "joint",
     "keys",
@@ -83,17 +88,24 @@ __all__ = [
     "list_files",
     "load_animations",
     "load_mesh",
+    "load_sound",
     "load_texture",
     "loft",
+    "material_keys",
     "mix_colors",
+    "mix_sounds",
+    "morph_keys",
     "noise",
     "noise_at",
+    "noise_sound",
     "pack_channels",
     "plane",
     "polygon",
     "radial_gradient",
     "rectangle",
     "seed",
+    "sequence_sounds",
+    "silence",
     "skeleton",
     "slider",
     "solid",
@@ -106,6 +118,8 @@ __all__ = [
     "sweep",
     "text",
     "toggle",
+    "tone",
     "torus",
     "tube",
+    "wavetable",
 ]

@@ -9,7 +9,8 @@ from msgspec import Struct, structs
 from builder_api.core import limits
 from builder_api.core.arguments import Names, instance, names, number, one_of, text
 from builder_api.core.arrays import Array, check_array, seal_fields
-from builder_api.core.errors import ScriptError
+from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.values import curves
 
 Path: TypeAlias = Literal["translation", "rotation", "scale", "morph", "glow", "tint"]
 
@@ -33,6 +34,11 @@ class Channel(Struct, frozen=True, eq=False):
 
     def __post_init__(self) -> None:
         seal_fields(self, ("times", "values"))
+
+    @staticmethod
+    def of(name: str, path: Path, times: Array, values: Array, *, is_stepped: bool = False) -> "Channel":
+        """From numbers of any precision. Two keys at one time make a jump."""
+        return Channel(name, path, curves.rising(times), values.astype(np.float32), "step" if is_stepped else "linear")
 
     def at(self, time: float) -> Array:
         """The value at a time in seconds. The first and the last key hold beyond their own."""
@@ -104,6 +110,68 @@ class Clip(Struct, frozen=True, eq=False):
         event = Event(time, text(name, "name"), names(sound, "sound"), names(particles, "particles"))
         return structs.replace(self, events=(*self.events, event))
 
+    def retimed(self, seconds: float) -> "Clip":
+        """Faster or slower, so that it takes `seconds`: `walk.retimed(0.6)`."""
+        limits.CLIP_SECONDS.check(length := number(seconds, "seconds", 1e-3), "The clip")
+        factor = length / self.seconds if self.seconds else 1
+        channels = (_rekeyed(it, it.times * np.float64(factor), it.values) for it in self._played().values())
+        return Clip(tuple(channels), length, _moved(self.events, 0, factor, length))
+
+    def trimmed(self, start: float = 0, end: float | None = None) -> "Clip":
+        """The stretch between two times in seconds: `attack.trimmed(0.2, 0.9)`."""
+        start = number(start, "start", 0, self.seconds)
+        end = self.seconds if end is None else number(end, "end", start, self.seconds)
+        events = [event for event in self.events if start <= event.at <= end]
+        channels = tuple(_stretch(channel, start, end) for channel in self._played().values())
+        return Clip(channels, end - start, _moved(events, -start, 1, end - start))
+
+    def reversed(self) -> "Clip":
+        """Played backwards: `close = open.reversed()`."""
+        channels = []
+        for channel in self._played().values():
+            values = channel.values[::-1]
+            if channel.interpolation == "step":  # a key holds until the next, which is now the one before
+                values = np.vstack([values[1:], values[-1]])
+            channels.append(_rekeyed(channel, np.float32(self.seconds) - channel.times[::-1], values))
+        return Clip(tuple(channels), self.seconds, _moved(self.events[::-1], self.seconds, -1, self.seconds))
+
+    def then(self, other: "Clip", blend: float = 0) -> "Clip":
+        """This and then another, with `blend` seconds between them to glide: `crouch.then(jump, blend=0.1)`.
+
+        What only one of the two moves holds its nearest key during the other.
+        """
+        start = self.seconds + number(blend, "blend", 0)
+        length = start + instance(other, Clip, "other").seconds
+        channels = self._played()
+        for key, second in other._played().items():
+            first = channels.get(key)
+            channels[key] = _joined(first, second, start) if first else _rekeyed(second, second.times + start)
+        whole = Clip(tuple(channels.values()), length, self.events + _moved(other.events, start, 1, length))
+        whole.check()
+        return whole
+
+    def only(self, moved: Names) -> "Clip":
+        """With just these joints, morphs or slots moving: `wave.only(rig.below("shoulder.L"))`."""
+        wanted = self._among_moved(moved)
+        return structs.replace(self, channels=tuple(it for it in self.channels if it.joint in wanted))
+
+    def without(self, moved: Names) -> "Clip":
+        """With these joints, morphs or slots left alone: `walk.without("head")`."""
+        unwanted = self._among_moved(moved)
+        return structs.replace(self, channels=tuple(it for it in self.channels if it.joint not in unwanted))
+
+    def _among_moved(self, given: Names) -> set[str]:
+        """A clip seldom moves every joint of a limb, so only names that all miss are a mistake."""
+        listed, known = names(given, "joint"), dict.fromkeys(channel.joint for channel in self.channels)
+        if listed and known.keys().isdisjoint(listed):
+            raise ScriptError(f'The clip does not move "{listed[0]}".{did_you_mean(listed[0], known, "It moves")}')
+        return set(listed)
+
+    def _played(self) -> dict[tuple[str, Path], Channel]:
+        """The channels that count, each with keys at the clip's start and end, and none beyond."""
+        self.check()
+        return {(it.joint, it.path): _stretch(it, 0, self.seconds) for it in self.channels}
+
     def check(self) -> None:
         """Raise if this is not a usable clip."""
         limits.CLIP_SECONDS.check(number(self.seconds, "The clip's seconds", 0), "The clip")
@@ -115,3 +183,44 @@ class Clip(Struct, frozen=True, eq=False):
 
     def __repr__(self) -> str:
         return f"<Clip of {self.seconds:g} s>"
+
+
+def sampled(channel: Channel, times: Array) -> Array:
+    """A checked channel's value at each of some times."""
+    keys = Keys([channel])
+    return np.array([keys.at(time)[0, : WIDTHS[channel.path]] for time in times.tolist()])
+
+
+def _rekeyed(channel: Channel, times: Array, values: Array | None = None) -> Channel:
+    values = channel.values if values is None else values
+    return Channel.of(channel.joint, channel.path, times, values, is_stepped=channel.interpolation == "step")
+
+
+def _stretch(channel: Channel, start: float, end: float) -> Channel:
+    ends = np.array([start, end], np.float32)
+    first, last = sampled(channel, ends)
+    if ends[0] == ends[1]:
+        return _rekeyed(channel, np.zeros(1), first[None])
+    inside = (channel.times > ends[0]) & (channel.times < ends[1])
+    times = np.concatenate([[0], channel.times[inside] - np.float64(start), [end - start]])
+    return _rekeyed(channel, times, np.vstack([first, channel.values[inside], last]))
+
+
+def _joined(first: Channel, second: Channel, start: float) -> Channel:
+    if first.interpolation != second.interpolation:
+        first, second = _gliding(first), _gliding(second)
+    limits.KEYS.check(len(first.times) + len(second.times), "A channel")
+    early = np.minimum(first.times, curves.just_before(np.array(start)))
+    return _rekeyed(first, np.append(early, second.times + start), np.vstack([first.values, second.values]))
+
+
+def _gliding(channel: Channel) -> Channel:
+    """The same motion in linear keys."""
+    if channel.interpolation != "step":
+        return channel
+    times = np.stack([curves.just_before(channel.times), channel.times], axis=1).ravel()
+    return Channel.of(channel.joint, channel.path, times[1:], channel.values.repeat(2, axis=0)[:-1])
+
+
+def _moved(events: Sequence[Event], offset: float, factor: float, seconds: float) -> tuple[Event, ...]:
+    return tuple(structs.replace(event, at=min(offset + event.at * factor, seconds)) for event in events)

@@ -14,10 +14,10 @@ from builder_api.formats.gltf.document import Document, pick
 from builder_api.formats.gltf.poses import unit_quaternions
 from builder_api.formats.gltf.scene import JOINT_PATHS, Scene
 from builder_api.formats.text import unused_name
+from builder_api.values import curves
 from builder_api.values.clip import Channel, Clip
 
-_SPLINE_KEYS_A_SECOND = 60
-_SPLINE_STEPS = (4, 64)  # the fewest and the most between two keys
+_SPLINE_TOLERANCE = 1e-4  # of a quaternion, or of how far any other value ranges
 
 
 def read_clips(data: bytes, companions: Companions) -> dict[str, Clip]:
@@ -47,23 +47,23 @@ class _Reader:
         how: Any = "step" if keys.interpolation == "STEP" else "linear"
         if path in JOINT_PATHS and target.node in self._scene.joint_names:
             width = 4 if path == "rotation" else 3
-            times, values = self._keys(keys, self.document.floats(keys.output, width), width)
+            times, values = self._keys(keys, self.document.floats(keys.output, width), width, path)
             values = sealed(unit_quaternions(values)) if path == "rotation" else values
             yield Channel(self._scene.joint_names[target.node], path, times, values, how)
         elif path == "weights" and target.node in self._scene.morphs:
             morphs = self._scene.morphs[target.node]
-            times, values = self._keys(keys, self.document.floats(keys.output, 1), len(morphs))
+            times, values = self._keys(keys, self.document.floats(keys.output, 1), len(morphs), path)
             for place, (name, default) in enumerate(morphs):
                 yield Channel(name, "morph", times, sealed(values[:, place, None] - np.float32(default)), how)
         elif path not in (*JOINT_PATHS, "weights"):
             self.document.companions.warn("Its clips move only nodes and morphs here. The rest is left out.")
 
-    def _keys(self, keys: schema.Keys, values: Array, width: int) -> tuple[Array, Array]:
+    def _keys(self, keys: schema.Keys, values: Array, width: int, path: str) -> tuple[Array, Array]:
         times, is_spline = self._times_of(keys), keys.interpolation == "CUBICSPLINE"
         if values.size != len(times) * width * (3 if is_spline else 1):
             raise ScriptError(f"A clip has {len(times):,} times, but {values.size:,} numbers to go with them.")
         if is_spline:
-            return _sampled(times, values.reshape(len(times), 3, width))
+            return _sampled(times, values.reshape(len(times), 3, width), path)
         return times, values if values.shape[1] == width else values.reshape(-1, width)
 
     def _times_of(self, keys: schema.Keys) -> Array:
@@ -73,25 +73,14 @@ class _Reader:
             if not len(times):
                 raise ScriptError("A clip has a channel with no keys.")
             limits.CLIP_SECONDS.check(times.max(), "A clip")
-            self._times[keys.input] = rising(times)
+            self._times[keys.input] = curves.rising(times)
         return self._times[keys.input]
 
 
-def rising(times: Array) -> Array:
-    """From 0 on, with each time that repeats, as exporters write a jump, moved to the next float32."""
-    bits, places = np.abs(times.clip(0), dtype=np.float32).view(np.int32), np.arange(len(times), dtype=np.int32)
-    return sealed((np.maximum.accumulate(bits - places) + places).view(np.float32))
-
-
-def _sampled(times: Array, keys: Array) -> tuple[Array, Array]:
+def _sampled(times: Array, keys: Array, path: str) -> tuple[Array, Array]:
     """Linear keys along a Hermite spline. Each of `keys` is a tangent in, a value and a tangent out."""
-    spans = np.diff(times, append=times[-1]).astype(np.float64)
-    steps = np.ceil(spans * _SPLINE_KEYS_A_SECOND).clip(*_SPLINE_STEPS).astype(int)
-    steps[-1] = 1
-    start = np.arange(len(times)).repeat(steps)
-    end = np.minimum(start + 1, len(times) - 1)
-    t = ((np.arange(len(start)) - (steps.cumsum() - steps)[start]) / steps[start])[:, None]
-    eased = t * t * (3 - 2 * t)
-    slopes = spans[start, None] * t * (1 - t) * ((1 - t) * keys[start, 2] - t * keys[end, 0])
-    values = (1 - eased) * keys[start, 1] + eased * keys[end, 1] + slopes
-    return rising(times[start] + t[:, 0] * spans[start]), sealed(values.astype(np.float32))
+    check_array(keys, "A clip's spline", (None, 3, None))
+    slopes_in, values, slopes_out = keys.transpose(1, 0, 2)
+    tolerance = _SPLINE_TOLERANCE * (1 if path == "rotation" else curves.extent(values))
+    times, values = curves.spline(times, values, slopes_in, slopes_out, tolerance)
+    return curves.rising(times), sealed(values.astype(np.float32))

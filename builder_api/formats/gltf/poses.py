@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from builder_api.core import turns
 from builder_api.core.arrays import Array, unit
 
 AT_REST = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
@@ -9,18 +10,7 @@ AT_REST = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0)
 
 def quaternion_of(turn: Array) -> Array:
     """The rotation nearest to a 3x3 matrix."""
-    (a, b, c), (d, e, f), (g, h, i) = turn.tolist()
-    # For a true rotation, each row is the quaternion times four of one of its components.
-    rows = np.array(
-        [
-            [1 + a - e - i, b + d, c + g, h - f],
-            [b + d, 1 - a + e - i, f + h, c - g],
-            [c + g, f + h, 1 - a - e + i, d - b],
-            [h - f, c - g, d - b, 1 + a + e + i],
-        ]
-    )
-    best = rows[rows.diagonal().argmax()]
-    return np.asarray(best / np.linalg.norm(best))
+    return turns.of_matrices(turn)
 
 
 def decomposed(matrix: Array) -> Array:
@@ -32,8 +22,7 @@ def decomposed(matrix: Array) -> Array:
 
 def turned(first: Array, quaternions: Array) -> Array:
     """Each row's rotation followed by that of `first`."""
-    x, y, z, w = first
-    return unit_quaternions(quaternions @ np.array([[w, -z, y, x], [z, w, -x, y], [-y, x, w, z], [-x, -y, -z, w]]).T)
+    return unit_quaternions(turns.product(first, quaternions))
 
 
 def unit_quaternions(rows: Array) -> Array:

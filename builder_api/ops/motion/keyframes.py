@@ -1,82 +1,108 @@
-"""Clips from keyframes."""
+"""Clips from keyframes, or from functions of time."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
-from itertools import pairwise
-from typing import Literal, TypeAlias
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from msgspec import structs
 
-from builder_api.core import arguments, limits, transforms
+from builder_api.core import arguments, limits
 from builder_api.core.arguments import Vector
-from builder_api.core.arrays import Array
+from builder_api.core.color import Color, rgba
 from builder_api.core.errors import ScriptError
-from builder_api.values.clip import Channel, Clip, Path
-
-Ease: TypeAlias = Literal["linear", "smooth", "in", "out", "step"]
-
-_CURVES: dict[Ease, Callable[[Array], Array]] = {
-    "linear": lambda t: t,
-    "step": lambda t: t,
-    "smooth": lambda t: t * t * (3 - 2 * t),
-    "in": lambda t: t * t,
-    "out": lambda t: t * (2 - t),
-}
-_EASED_STEPS = 24
-_DEGREES_A_STEP = 15
+from builder_api.ops.motion.posing import Poses
+from builder_api.ops.motion.tracks import SAMPLES_A_SECOND, Ease, Timing, Track
+from builder_api.values.clip import COLUMNS, Channel, Clip, Path
+from builder_api.values.skeleton import Skeleton
 
 
 def keys(
     joint: str,
     *,
-    rotate: Mapping[float, Vector] | None = None,
-    translate: Mapping[float, Vector] | None = None,
-    scale: Mapping[float, Vector | float] | None = None,
+    rotate: Track[Vector] | None = None,
+    translate: Track[Vector] | None = None,
+    scale: Track[Vector | float] | None = None,
     ease: Ease = "linear",
+    loop: bool = False,
+    seconds: float | None = None,
+    rate: float = SAMPLES_A_SECOND,
+    skeleton: Skeleton | None = None,
 ) -> Clip:
-    """A clip that moves one joint from its rest pose through {seconds: (x, y, z)} keys.
+    """A clip that moves one joint through {seconds: (x, y, z)} keys, or by a function of time for `seconds`.
 
     `b.keys("lid", rotate={0: (0, 0, 0), 0.6: (-100, 0, 0)}, ease="smooth")`. Angles are as in `mesh.rotate`,
-    and 0 to 360 is a whole turn.
+    and 0 to 360 is a whole turn. For a loaded model give its `skeleton`: keys then count from its rest pose, in the
+    model's axes and metres.
     """
-    name, ease = arguments.text(joint, "joint"), arguments.one_of(ease, tuple(_CURVES), "ease")
-    given: dict[Path, Mapping[float, Vector | float] | None]
+    name, timing = arguments.text(joint, "joint"), Timing(ease, loop, seconds, rate)
+    given: dict[Path, Track[Vector] | Track[Vector | float] | None]
     given = {"translation": translate, "rotation": rotate, "scale": scale}
-    channels = tuple(_channel(name, path, frames, ease) for path, frames in given.items() if frames is not None)
+    channels = [
+        timing.channel(name, path, track, arguments.triple if path == "scale" else arguments.vector)
+        for path, track in given.items()
+        if track is not None
+    ]
     if not channels:
         raise ScriptError("keys needs rotate, translate or scale, as in rotate={0: (0, 0, 0), 1: (90, 0, 0)}.")
-    return Clip(channels, max(float(str(channel.times[-1])) for channel in channels))
+    return _timed(channels if skeleton is None else [_from_rest(it, skeleton) for it in channels], timing)
+
+
+def morph_keys(
+    name: str,
+    weights: Track[float],
+    *,
+    ease: Ease = "linear",
+    loop: bool = False,
+    seconds: float | None = None,
+    rate: float = SAMPLES_A_SECOND,
+) -> Clip:
+    """A clip that takes a morph through {seconds: weight} keys: `b.morph_keys("blink", {0: 0, 0.1: 1, 0.2: 0})`."""
+    timing = Timing(ease, loop, seconds, rate)
+    return _timed([timing.channel(arguments.text(name, "name"), "morph", weights, arguments.number)], timing)
+
+
+def material_keys(
+    slot: str = "*",
+    *,
+    glow: Track[float] | None = None,
+    tint: Track[Color] | None = None,
+    ease: Ease = "linear",
+    loop: bool = False,
+    seconds: float | None = None,
+    rate: float = SAMPLES_A_SECOND,
+) -> Clip:
+    """A clip that multiplies the glow or the tint of one slot's material, or with "*" of all.
+
+    `b.material_keys("eyes", glow={0: 1, 0.5: 4}, tint={0: "white", 0.5: "red"})`.
+    """
+    name, timing, channels = arguments.text(slot, "slot"), Timing(ease, loop, seconds, rate), []
+    if glow is not None:
+        channels.append(timing.channel(name, "glow", glow, lambda value, subject: arguments.number(value, subject, 0)))
+    if tint is not None:
+        channels.append(timing.channel(name, "tint", tint, lambda value, _: rgba(value)))
+    if not channels:
+        raise ScriptError("material_keys needs glow or tint, as in glow={0: 1, 0.5: 4}.")
+    return _timed(channels, timing)
 
 
 def clip(clips: Iterable[Clip], seconds: float | None = None) -> Clip:
-    """Clips played together, for as long as the longest or for `seconds`: `b.clip([b.keys(...), b.keys(...)])`."""
+    """Clips played together, for as long as the longest or for `seconds`: `b.clip([b.keys(...), b.keys(...)])`.
+
+    Where two move the same property of a joint, the later wins. Events beyond the end are dropped.
+    """
     listed = [clips] if isinstance(clips, Clip) else [arguments.instance(c, Clip, "Each item in clip") for c in clips]
-    longest = max((item.seconds for item in listed), default=0.0)
-    length = longest if seconds is None else arguments.number(seconds, "seconds", 0)
-    limits.CLIP_SECONDS.check(length, "The clip")
-    return Clip(tuple(channel for item in listed for channel in item.channels), length)
+    length = Timing("linear", False, seconds).length(max((item.seconds for item in listed), default=0.0))
+    events = tuple(dict.fromkeys(event for item in listed for event in item.events if event.at <= length))
+    limits.CUES.check(len(events), "The clip")
+    return Clip(tuple(channel for item in listed for channel in item.channels), length, events)
 
 
-def _channel(joint: str, path: Path, frames: Mapping[float, Vector | float], ease: Ease) -> Channel:
-    if not isinstance(frames, Mapping) or not frames:
-        raise ScriptError(f"The keys for the {path} must be a dict of {{seconds: (x, y, z)}}, with at least one key.")
-    rows = sorted(
-        (
-            arguments.number(time, "A key's time", 0),
-            *arguments.vector((value,) * 3 if path == "scale" and np.isscalar(value) else value, "A key"),
-        )
-        for time, value in frames.items()
-    )
-    limits.CLIP_SECONDS.check(rows[-1][0], "The clip")
-    samples = [np.array(rows[:1])]
-    for start, end in pairwise(np.array(rows)):
-        steps = 1 if ease in ("linear", "step") else _EASED_STEPS
-        if path == "rotation" and ease != "step":  # quaternions take the short way round, so keep them close
-            turn = arguments.number(np.abs(end - start)[1:].max(), "The turn between two keys", 0, 360_000)
-            steps = max(steps, math.ceil(turn / _DEGREES_A_STEP))
-        along = np.linspace(0, 1, steps + 1)[1:, None]
-        samples.append(start + (end - start) * np.hstack([along, *[_CURVES[ease](along)] * 3]))
-    table = np.concatenate(samples)
-    times, distinct = np.unique(table[:, 0].astype(np.float32), return_index=True)
-    values = transforms.quaternions(table[distinct, 1:]) if path == "rotation" else table[distinct, 1:]
-    return Channel(joint, path, times, values.astype(np.float32), "step" if ease == "step" else "linear")
+def _timed(channels: Sequence[Channel], timing: Timing) -> Clip:
+    return Clip(tuple(channels), timing.length(max(channel.times[-1] for channel in channels)))
+
+
+def _from_rest(channel: Channel, skeleton: Skeleton) -> Channel:
+    poses = Poses(skeleton, channel.times)
+    change = {"translation": poses.move, "rotation": poses.turn, "scale": poses.scale}[channel.path]
+    joint = skeleton.index(channel.joint)
+    change(joint, channel.values)
+    return structs.replace(channel, values=poses.rows(joint)[:, COLUMNS[channel.path]].astype(np.float32))
