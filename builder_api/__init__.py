@@ -8,8 +8,10 @@ from builder_api.ops.mesh.grids import height_field, plane
 from builder_api.ops.mesh.lathe import cone, cylinder, lathe, sphere
 from builder_api.ops.mesh.round_shapes import capsule, icosphere, torus
 from builder_api.ops.mesh.sweeps import extrude, loft, sweep, tube
+from builder_api.ops.motion.gaits import gait
 from builder_api.ops.motion.keyframes import clip, keys, material_keys, morph_keys
-from builder_api.ops.motion.skeleton import Joint, joint, skeleton
+from builder_api.ops.motion.limbs import Limb, limb, reach
+from builder_api.ops.motion.skeleton import Joint, chain, joint, mirror_joints, skeleton
 from builder_api.ops.outlines import circle, curve, star
 from builder_api.ops.pictures import icon, sprite
 from builder_api.ops.sound.arranging import mix_sounds, sequence_sounds
@@ -47,6 +49,7 @@ __all__ = [
     "Cue",
     "Emitter",
     "Joint",
+    "Limb",
     "Material",
     "Mesh",
     "Params",
@@ -61,6 +64,7 @@ __all__ = [
     "bricks",
     "capsule",
     "card",
+    "chain",
     "checker",
     "choice",
     "circle",
@@ -75,6 +79,7 @@ __all__ = [
     "emitter",
     "extrude",
     "fm",
+    "gait",
     "gradient",
     "height_field",
     "icon",
@@ -84,6 +89,7 @@ __all__ = [
     "joint",
     "keys",
     "lathe",
+    "limb",
     "line",
     "list_files",
     "load_animations",
@@ -92,6 +98,7 @@ __all__ = [
     "load_texture",
     "loft",
     "material_keys",
+    "mirror_joints",
     "mix_colors",
     "mix_sounds",
     "morph_keys",
@@ -102,6 +109,7 @@ __all__ = [
     "plane",
     "polygon",
     "radial_gradient",
+    "reach",
     "rectangle",
     "seed",
     "sequence_sounds",

@@ -24,7 +24,7 @@ log = logging.getLogger("builder_api")
 
 _PACKAGES = (
     *("numpy", "msgspec", "xxhash", "PIL", "RestrictedPython", "OpenGL", "platformdirs"),
-    *("numba", "llvmlite", "manifold3d", "builder_api"),
+    *("numba", "llvmlite", "manifold3d", "_soundfile_data", "cffi", "builder_api"),
 )
 _TICK = 0.02
 _GRACE = 0.1

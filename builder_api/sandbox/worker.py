@@ -127,7 +127,8 @@ def confine() -> list[str]:
     # The folder that holds builder_api may be a checkout or a game, with anything else in it.
     package = Path(__file__).parents[1]
     code = [Path(entry) for entry in sys.path if Path(entry) != package.parent or Path(entry).name == "site-packages"]
-    code += [Path(entry, name) for entry in sys.path for name in ("numpy", "PIL", "pillow.libs", "numba", "llvmlite")]
+    packages = ("numpy", "PIL", "pillow.libs", "numba", "llvmlite", "soundfile.py", "_soundfile.py", "_soundfile_data")
+    code += [Path(entry, name) for entry in sys.path for name in packages]
     libraries = map(Path, ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", f"{sys.base_prefix}/lib"))
     return os_wall.raise_wall([package, *code, *libraries])
 

@@ -9,8 +9,10 @@ from builder_api.core.errors import ScriptError
 from builder_api.formats import models
 from builder_api.formats.companions import FileService as FileService
 from builder_api.formats.images import read_image
+from builder_api.formats.sounds import read_sound
 from builder_api.values.clip import Clip
 from builder_api.values.mesh import Mesh
+from builder_api.values.sound import Sound
 from builder_api.values.texture import Texture
 
 _service: ContextVar[FileService | None] = ContextVar("file service", default=None)
@@ -42,6 +44,12 @@ def load_texture(path: str) -> Texture:
     """A PNG, JPEG, WebP, TGA or DDS file under the media root: `b.load_texture("textures/oak.png")`."""
     path = arguments.text(path, "path")
     return read_image(_current().read(path), path)
+
+
+def load_sound(path: str) -> Sound:
+    """A WAV, OGG, FLAC or MP3 file under the media root, at its own rate: `b.load_sound("sounds/howl.ogg")`."""
+    path = arguments.text(path, "path")
+    return read_sound(_current().read(path), path)
 
 
 def list_files(folder: str) -> list[str]:

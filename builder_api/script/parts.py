@@ -10,7 +10,7 @@ from builder_api.core.errors import ScriptError, describe
 from builder_api.ops import pictures
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
-from builder_api.script.files import load_animations, load_mesh, load_texture
+from builder_api.script.files import load_animations, load_mesh, load_sound, load_texture
 from builder_api.script.outline import Outline
 from builder_api.script.triggers import action
 from builder_api.values.clip import Clip
@@ -63,6 +63,18 @@ def _by_name(kind: type, default: Callable[[Outline, GetPart], Any] = lambda *_:
     return Part(dict[str, kind], f"a dict of {kind.__name__} by name", convert, default, {})  # type: ignore[valid-type]
 
 
+def _sounds() -> Part:
+    """Each may be a path. A path in place of the dict is one sound, named after its file."""
+    plain = _by_name(Sound)
+
+    def convert(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            value = {name: load_sound(item) if isinstance(item, str) else item for name, item in value.items()}
+        return plain.convert(value)
+
+    return replace(plain, convert=convert, load=lambda path: convert({PurePosixPath(path).stem: path}))
+
+
 def _picture(wanted: str, settings: Callable[[], PictureSettings]) -> Part:
     def convert(value: Any) -> Texture | PictureSettings | None:
         return value if isinstance(value, Texture | PictureSettings) else None
@@ -111,7 +123,7 @@ PARTS: dict[str, Part] = {
         {OTHER_SLOTS: Material()},
     ),
     "animations": replace(_by_name(Clip), load=load_animations),
-    "sounds": _by_name(Sound),
+    "sounds": _sounds(),
     "particles": _by_name(Emitter),
     "triggers": _by_name(Trigger, _signal_for_each_name),
     "description": Part(
