@@ -103,7 +103,7 @@ def test_combine_keeps_names_slots_and_optional_arrays():
     assert [(s.name, s.slot, s.count) for s in mesh.submeshes] == [("top", "wood", 12), ("leg", "iron", 24)]
     assert mesh.positions[mesh.triangles[12:], 0].min() == 4.5
     assert np.allclose(mesh.colors[[0, 24]], [(0.2159, 0.2159, 0.2159, 1), (1, 1, 1, 1)], atol=1e-4)
-    assert (mesh.uvs2[:24].max(), mesh.uvs2[24:].min()) == (0, 2)
+    assert (mesh.uvs2[:24].max(), mesh.uvs2[24:].min()) == (-1024, 2)
 
 
 def test_combined_pieces_keep_their_own_materials():

@@ -8,6 +8,7 @@ from pytest import approx
 
 import builder_api as b
 from builder_api.core.errors import ScriptError
+from tests.files.support import posed as posed_by
 from tests.shapes import (
     SQUARE,
     area_of,
@@ -274,6 +275,11 @@ def test_simplifying_keeps_the_rings_that_an_elbow_bends_at():
         (lambda: b.extrude(SQUARE, 1, holes=[b.circle(0.2, at=(5, 0))]), "not wholly inside"),
         (lambda: b.extrude([(0, 0), (1, 1)], 1), "at least 3 different points"),
         (lambda: b.tube([(0, 0, 0), (1, 0, 0), (0, 0, 0)], 0.1), "straight back"),
+        (lambda: b.extrude(b.circle(0.1), 1, bevel=0.3), "bevel is too wide"),
+        (lambda: b.box(1, 1, 1) + b.box(1, 1, 1), "b.combine"),
+        (lambda: b.combine([b.sphere(1), b.card(1, 1).named("cape")]) - b.sphere(1), 'openings in "cape"'),
+        (lambda: b.Mesh.from_arrays(np.eye(3), [(0, 1.7, 2)]), "whole numbers"),
+        (lambda: b.SurfaceMaps(b.box(1, 1, 1), type("Odd", (int,), {})(64)).positions, "one number for its size"),
         (lambda: b.box(1, 1, 1).simplify(2), "ratio must be at most 1"),
         (lambda: b.box(1, 1, 1).deform(lambda points: points[:3]), "must have shape"),
     ],
@@ -289,3 +295,51 @@ def test_a_forged_mesh_never_reaches_a_kernel():
     for attempt in (forged.unwrap, forged.shade, lambda: cube - forged, lambda: b.surface_maps(forged)):
         with pytest.raises(ScriptError, match="has the index"):
             attempt()
+
+
+def test_slicing_adds_only_the_triangles_that_it_needs():
+    assert len(b.cylinder(0.1, 2).sliced(1000).triangles) == 64 * (2 * 1000 - 1) + 64  # the sides, and the caps
+
+
+def test_a_straight_path_gets_the_stations_that_its_radii_and_twist_need():
+    spindle = b.tube([(0, 0, 0), (0, 2, 0)], [0, 1, 0], 256)
+    assert volume_of(spindle) == approx(2 * PI / 3, rel=1e-3)
+    screw = b.sweep(SQUARE, [(0, 0, 0), (0, 0, 9)], twist=180)
+    assert (screw.bounds[1][0], volume_of(screw)) == approx((2**0.5, 36), rel=0.1)
+
+
+def test_a_function_that_mirrors_leaves_it_right_side_out():
+    mirrored = b.sphere(1).deform(lambda points: points * (-1, 1, 1))
+    assert volume_of(mirrored) > 4
+    assert mirrored.normals == approx(mirrored.positions, abs=1e-3)
+
+
+def test_a_mirrored_half_shares_the_joints_on_the_mirror_and_gets_its_own_beside_it():
+    rig = b.skeleton([b.joint("spine", (0, -1, 0)), b.joint("arm", (0.5, 0, 0), "spine")])
+    half = b.sphere(1) & b.box(4, 4, 4).translate(2)
+    reach = (half.positions[:, 0] + 0.1).clip(0, 1)
+    whole = half.skin(rig, {"spine": 1 - reach, "arm": reach}).mirror()
+    assert (whole.skeleton.names, whole.skeleton.parents) == (("spine", "arm", "arm"), (-1, 0, 0))
+    moved = posed_by(
+        whole, b.clip([b.keys("spine", translate={0: (3, 0, 0)}), b.keys("arm", rotate={0: (0, 0, 40)})]), 0
+    )
+    left, right = np.split(moved - (3, 0, 0), 2)
+    assert left * (-1, 1, 1) == approx(right, abs=1e-5)
+    assert np.abs(left[whole.positions[: len(left), 0] == 0, 0]).max() < 1e-5
+
+
+def test_cracks_left_by_rounding_do_not_stop_a_boolean():
+    cube = b.box(1, 1, 1)
+    cracked = b.Mesh.from_arrays(cube.positions + np.arange(24)[:, None] % 2 * 6e-8, cube.triangles)
+    assert volume_of(cracked - cube.translate(0.5, 0.5, 0.5)) == approx(0.875)
+
+
+def test_equal_materials_share_a_slot_and_keep_their_look_through_unwrap():
+    pair = b.combine(b.box(1, 1, 1).with_material(b.noise(8).mapped(repeat=2)).translate(2 * i) for i in range(2))
+    flat = pair.unwrap()
+    assert pair.slots == ("default",)
+    assert np.array_equal(flat.uvs_for(flat.materials[0][1].color)[flat.triangles], pair.uvs[pair.triangles])
+
+
+def test_scale_takes_a_named_axis():
+    assert b.box(1, 1, 1).scale(y=4).bounds[1] == (0.5, 2, 0.5)

@@ -77,7 +77,7 @@ def test_materials_mix_map_by_map():
     iron = b.Material("#808080", roughness=0.2, metal=1, double_sided=True)
     rust = b.Material(b.stripes(8, 1).mapped(repeat=2), roughness=1, metal=1, normal=b.solid(2, (1, 0.5, 0.5)))
     mixed = iron.mix(rust, b.solid(8, 0.5))
-    assert mixed.color.pixels[0, :, 0] == approx([0.25, 0.25, 0.75, 0.75] * 2, abs=BYTE)
+    assert mixed.color.pixels[0, :, 0] == approx(([0.25] * 4 + [0.75] * 4) * 2, abs=BYTE)
     assert mixed.roughness.pixels[..., 0] == approx(0.6)
     assert mixed.normal.pixels[0, 0, :3] == approx((0.75, 0.5, 0.75), abs=BYTE)
     assert (mixed.metal, mixed.occlusion, mixed.double_sided) == (1, None, True)
@@ -127,3 +127,22 @@ def test_a_normal_map_leans_the_same_way_in_the_world_after_new_uvs():
     right, down = steps / np.linalg.norm(steps, axis=1, keepdims=True)
     x, y = flat["default"].normal.sample([mesh.uvs.mean(axis=0)])[0, :2] * 2 - 1
     assert x * right - y * down == approx(0.6 * np.array([np.cos(np.radians(20)), np.sin(np.radians(20)), 0]), abs=0.02)
+
+
+def test_a_rounded_edge_wears_too():
+    maps = b.surface_maps(b.box(1, 1, 1, bevel=0.02, segments=5).unwrap())
+    wear, is_flat = maps.edges().pixels[..., 0], np.sort(np.abs(maps.positions), axis=2)[..., 1] < 0.45
+    assert (wear[np.abs(maps.normals).max(axis=2) < 0.8].mean() > 0.5, wear[is_flat].max()) == (True, 0)
+
+
+def test_mixing_keeps_the_slopes_and_the_detail_of_a_turned_and_repeated_map():
+    leaning = b.solid(64, (0.8, 0.5, 0.9)).mapped(angle=90, repeat=4)
+    mixed = b.Material(normal=leaning).mix(b.Material(), 0).normal
+    assert (mixed.width, mixed.pixels[0, 0, :3]) == (256, approx((0.5, 0.8, 0.9), abs=BYTE))
+
+
+def test_a_piece_without_second_uvs_gets_no_tattoo():
+    mesh = b.combine([b.card(1, 1).project_plane(second=True), b.card(1, 1).translate(2)])
+    inked = b.Material("white").with_layer(b.solid(16, "black").mapped(second_uvs=True, address="border"))
+    mesh, flat = flatten_layers(mesh, {"default": inked})
+    assert flat["default"].color.sample(mesh.uvs[mesh.triangles].mean(axis=1))[:, 0].tolist() == [0, 0, 1, 1]

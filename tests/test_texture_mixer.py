@@ -233,3 +233,21 @@ def test_large_pictures_come_out_the_same_on_both_sides_of_a_split_between_cores
 def test_a_mistake_is_named(attempt, message):
     with pytest.raises(ScriptError, match=message):
         attempt()
+
+
+def test_drawn_shapes_invert_join_and_intersect_as_masks():
+    left, right = (b.rectangle((4, 1), (start, -1), (start + 0.5, 2)) for start in (0, 0.25))
+    results = 1 - left, left.levels(1, 0), left + right, left * right, b.solid((4, 1), 1) * right / 2, (left * 0.5) ** 2
+    expected = [0, 0, 1, 1], [0, 0, 1, 1], [1, 1, 1, 0], [0, 1, 0, 0], [0, 0.5, 0.5, 0], [0.25, 0.25, 0, 0]
+    assert [grey(result.grey())[0].tolist() for result in results] == list(expected)
+    assert pixel(b.solid(1, "#ff000080") * 0.5) == approx((0.5, 0, 0, 0.5), abs=BYTE)
+
+
+def test_what_does_not_tile_does_not_wrap():
+    assert grey(b.gradient(16).resized(256))[[0, -1], 0] == approx([1 / 32, 31 / 32])
+    assert not grey(b.solid(16, 0).mapped(address="clamp").stamp(b.solid(2, 1), (0, 0), 0.5))[8:].any()
+
+
+def test_cropping():
+    array = random_bytes(1)
+    assert (b.Texture.from_pixels(array).crop((0.5, 1), (0.25, 0.5)).stored == array[12:, 8:16]).all()

@@ -83,7 +83,7 @@ def names(given: Names, subject: str) -> tuple[str, ...]:
 
 
 def one_of(value: Any, options: Sequence[T], name: str) -> T:
-    if value not in options:
+    if getattr(value, "ndim", 0) or value not in options:
         hint = did_you_mean(str(value), map(str, options), "Choose from")
         raise ScriptError(f"{name} cannot be {describe(value)}.{hint}")
     return options[options.index(value)]

@@ -38,10 +38,11 @@ def _span(edges: tuple[Edge, Edge, Edge], y: int, margin: float, left: float, ri
 
 
 @kernel
-def cover(uvs: Floats2, size: int) -> tuple[Array, Array, int, int]:
+def cover(uvs: Floats2, size: int) -> tuple[Array, Array, Array, int, int]:
     """From a UV for each corner: each texel's triangle, and the shares of that triangle's second and third corners.
 
-    Texels between charts take after the nearest. Also gives how many are on the surface, and how many are so twice.
+    Texels between charts take after the nearest, which is given next. Last come the number of texels on the surface,
+    and the number that are so twice.
     """
     owners, shares = np.full(size * size, -1, np.int32), np.zeros((size * size, 2), np.float32)
     outside, twice = np.full(size * size, np.inf, np.float32), 0
@@ -70,8 +71,8 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, int, int]:
                 if beyond < outside[texel]:
                     b, c = _within(b, c, 30.0)
                     outside[texel], owners[texel], shares[texel, 0], shares[texel, 1] = beyond, t, b, c
-    _pad(owners, shares, size)
-    return owners, shares, int(np.count_nonzero(outside <= 0)), twice
+    sources = _pad(owners, shares, size)
+    return owners, shares, sources, int(np.count_nonzero(outside <= 0)), twice
 
 
 @inlined
@@ -84,7 +85,8 @@ def _within(b: float, c: float, widths: float) -> tuple[float, float]:
 
 
 @helper
-def _pad(owners: Array, shares: Array, size: int) -> None:
+def _pad(owners: Array, shares: Array, size: int) -> Array:
+    sources = np.arange(size * size).astype(np.int32)
     steps = np.where(owners < 0, np.int32(1 << 20), np.int32(0))
     for way in (1, -1):
         for row in range(size):
@@ -94,8 +96,9 @@ def _pad(owners: Array, shares: Array, size: int) -> None:
                     beside, above = texel - way * (column > 0), texel - way * size * (row > 0)
                     source = beside if steps[beside] < steps[above] else above
                     if steps[source] + 1 < steps[texel]:
-                        steps[texel], owners[texel] = steps[source] + 1, owners[source]
+                        steps[texel], owners[texel], sources[texel] = steps[source] + 1, owners[source], sources[source]
                         shares[texel, 0], shares[texel, 1] = shares[source, 0], shares[source, 1]
+    return sources
 
 
 @kernel

@@ -11,14 +11,14 @@ WRAP, CLAMP, MIRROR, BORDER = range(4)
 
 @inlined
 def _index(place: int, size: int, address: int) -> int:
-    """The pixel that shows at any place, or -1 for none."""
+    """The pixel that shows at any place. A border is seen to elsewhere."""
     if 0 <= place < size:
         return place
     if address == WRAP:
         return place % size
     if address == MIRROR:
         return min(place % (2 * size), 2 * size - 1 - place % (2 * size))
-    return min(max(place, 0), size - 1) if address == CLAMP else -1
+    return min(max(place, 0), size - 1)
 
 
 @inlined
@@ -28,8 +28,8 @@ def _neighbours(along: float, size: int, address: int, nearest: bool) -> tuple[i
     place = min(place, 2.0 * size) if place > -2 else -2.0
     low = int(place + 2) - 2
     share = np.float32(place - low >= 0.5) if nearest else np.float32(place - low)
-    low, high = _index(low, size, address), _index(low + 1, size, address)
-    return max(low, 0), max(high, 0), (np.float32(1) - share) * np.float32(low >= 0), share * np.float32(high >= 0)
+    shown = np.float32(address != BORDER or 0 < along < 1)
+    return _index(low, size, address), _index(low + 1, size, address), (np.float32(1) - share) * shown, share * shown
 
 
 @inlined
@@ -48,8 +48,10 @@ def sample(out: OutFloats2, picture: Floats3, uvs: Floats2, across: int, down: i
 
 
 @kernel
-def stamp(canvas: OutFloats3, decal: Floats3, placings: Floats2, nearest: bool, start: int, stop: int) -> None:
-    """Lay a decal over rows of a canvas that wraps, once for each (x, y, width, height, radians, opacity) in pixels."""
+def stamp(
+    canvas: OutFloats3, decal: Floats3, placings: Floats2, nearest: bool, wraps: bool, start: int, stop: int
+) -> None:
+    """Lay a decal over rows of a canvas, once for each (x, y, width, height, radians, opacity) in pixels."""
     height, width, channels = canvas.shape
     paint = np.empty((1, channels), np.float32)
     for i in range(len(placings)):
@@ -58,12 +60,12 @@ def stamp(canvas: OutFloats3, decal: Floats3, placings: Floats2, nearest: bool, 
         reach_x, reach_y = (abs(cos) * across + abs(sin) * down) / 2 + 2, (abs(sin) * across + abs(cos) * down) / 2 + 2
         for row in range(int(y - reach_y), int(y + reach_y)):
             line = row % height
-            if start <= line < stop:
+            if start <= line < stop and (wraps or line == row):
                 for column in range(int(x - reach_x), int(x + reach_x)):
                     dx, dy = column + 0.5 - x, row + 0.5 - y
                     u, v = (dx * cos - dy * sin) / across, (dx * sin + dy * cos) / down
                     inside = min((0.5 - abs(u)) * across + 0.5, 1.0) * min(max((0.5 - abs(v)) * down + 0.5, 0.0), 1.0)
-                    if inside > 0:
+                    if inside > 0 and (wraps or 0 <= column < width):
                         _fetch(paint, 0, decal, u + 0.5, v + 0.5, CLAMP, CLAMP, nearest)
                         at, share = _index(column, width, WRAP), np.float32(inside * opacity)
                         kept = np.float32(1) - paint[0, channels - 1] * share

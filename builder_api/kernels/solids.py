@@ -1,5 +1,6 @@
 """Booleans of closed surfaces, by manifold3d."""
 
+from contextlib import suppress
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -13,11 +14,13 @@ def solid(points: Array, triangles: Array, first_face: int) -> Any:
     """The space that welded triangles enclose, or None if they enclose none. They are numbered from `first_face`."""
     import manifold3d
 
-    faces = np.arange(first_face, first_face + len(triangles), dtype=np.uint64)
-    surface = manifold3d.Mesh64(points.astype(np.float64), triangles.astype(np.uint64), face_id=faces)
-    try:
-        whole = manifold3d.Manifold(surface)
-    except manifold3d.ManifoldError:
+    faces = np.arange(first_face, first_face + len(triangles), dtype=np.uint32)
+    surface = manifold3d.Mesh(np.array(points, np.float32), triangles.astype(np.uint32), face_id=faces)
+    for closed in (lambda: surface, surface.merge):  # the second closes cracks that rounding has left
+        with suppress(manifold3d.ManifoldError):
+            whole = manifold3d.Manifold(closed())
+            break
+    else:
         return None
     # Pieces that were only put together may pass through one another. Those that face inward are hollows.
     pieces = whole.decompose()

@@ -9,10 +9,12 @@ import numpy as np
 from msgspec import structs
 
 from builder_api.core.arguments import instance, number
+from builder_api.core.arrays import Array
 from builder_api.core.color import Color, rgba, to_linear, to_srgb
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.values.texture import Texture
+from builder_api.values.texture_ops.adjusting import with_slopes_turned
 from builder_api.values.texture_ops.mixing import combined, mixture
 from builder_api.values.texture_ops.paint import OPAQUE, Paint, is_fine, straightened
 from builder_api.values.texture_ops.resampling import through
@@ -20,6 +22,7 @@ from builder_api.values.texture_ops.resampling import through
 if TYPE_CHECKING:
     from builder_api.values.material import Material
 
+_REDRAWN_SIDE = 2048
 _PLAIN = {"normal": (0.5, 0.5, 1.0), "occlusion": 1.0}
 
 
@@ -27,7 +30,7 @@ _PLAIN = {"normal": (0.5, 0.5, 1.0), "occlusion": 1.0}
 def mix(
     material: Material,
     other: Material | Texture | Color,
-    mask: Texture,
+    mask: Texture | float,
     *,
     relief: Texture | None = None,
     softness: float = 0.15,
@@ -35,23 +38,35 @@ def mix(
     """Turn into another material where `mask` is white: `rock.mix(moss, maps.facing()).mix(snow, maps.height(1, 2))`.
 
     With a `relief`, the other fills its dark hollows first, behind an edge of that `softness`, as sand does between
-    stones. A Texture or a colour changes the colour alone. The result is mapped as `mask` is.
+    stones. A Texture or a colour changes the colour alone. The result is mapped as `mask` is, with repeating maps
+    redrawn at up to 2048 pixels; to keep all their detail, use `with_layer`. What cannot be a map, such as
+    `fluorescence` and `unlit`, stays as in the first material.
     """
-    instance(mask, Texture, "mask")
+    mask = mask if isinstance(mask, Texture) else Texture.from_pixels([[number(mask, "mask", 0, 1)]])
     softness = number(softness, "softness", 0.001, 1)
     if not isinstance(other, type(material)):
         other = structs.replace(material, color=other, tint="white", layers=())
     if other.layers:
         raise ScriptError("The material to mix in has layers. Mix first, and add the layers afterwards.")
-    size = np.max([(it.width, it.height) for it in (mask, *material.maps.values(), *other.maps.values())], axis=0)
+
+    def placing(texture: Texture) -> Array:
+        """From the mask's UVs to a map's."""
+        own, wanted = (np.append(it.sampler.matrix, (0, 0, 1)).reshape(3, 3) for it in (texture, mask))
+        return np.asarray((own @ np.linalg.pinv(wanted))[:2])
+
+    maps = [mask, *material.maps.values(), *other.maps.values()]
+    sizes = np.array([(it.width, it.height) for it in maps])
+    repeats = np.array([np.linalg.norm(placing(it)[:, :2], axis=0) for it in maps])
+    size = np.maximum(sizes.max(axis=0), (sizes * repeats).max(axis=0).round().clip(1, _REDRAWN_SIDE)).astype(int)
 
     def aligned(texture: Texture) -> Texture:
         if texture.sampler.second_uvs != mask.sampler.second_uvs:
             raise ScriptError("The mask and the maps use different UV sets, so they cannot be mixed. Use with_layer.")
         if texture.sampler.matrix == mask.sampler.matrix:
             return texture
-        own, wanted = (np.append(it.sampler.matrix, (0, 0, 1)).reshape(3, 3) for it in (texture, mask))
-        floats = through(texture, (own @ np.linalg.pinv(wanted))[:2], *size)
+        if texture in (material.normal, other.normal):
+            texture = with_slopes_turned(texture, placing(texture)[:, :2])
+        floats = through(texture, placing(texture), *size)
         return Texture(straightened(floats, fine=is_fine(texture.stored)), mask.sampler)
 
     def filled(wanted: Paint, ground: Paint) -> Paint:

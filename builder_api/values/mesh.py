@@ -18,12 +18,15 @@ from builder_api.values.mesh_ops import (
     booleans,
     copies,
     deforming,
+    mirroring,
     placing,
     projection,
     refining,
+    rigging,
     selection,
     shading,
     simplifying,
+    slicing,
 )
 from builder_api.values.pieces import DEFAULT_SLOT, VERTEX_ARRAYS, Attachment, Morph, Submesh
 from builder_api.values.skeleton import Skeleton
@@ -67,6 +70,8 @@ class Mesh(Struct, frozen=True, eq=False):
         """From (n, 3) positions and (m, 3) vertex numbers. Normals are smooth and UVs zero unless given."""
         points = to_array(positions, "positions", (None, 3))
         corners = to_array(triangles, "triangles", (None, 3), np.int64)
+        if corners.size and not np.array_equal(corners, triangles):
+            raise ScriptError("triangles must be whole numbers: those of its vertices, counted from 0.")
         limits.TRIANGLES.check(len(corners), "The mesh")
         check_indices(corners, "triangles", len(points), "vertices")
         if normals is None:
@@ -109,14 +114,15 @@ class Mesh(Struct, frozen=True, eq=False):
     roughen = deforming.roughen
     smooth = refining.smooth
     subdivide = refining.subdivide
-    sliced = refining.sliced
+    sliced = slicing.sliced
     simplify = simplifying.simplify
     shade = shading.shade
 
-    mirror = copies.mirror
+    mirror = mirroring.mirror
     row = copies.row
     ring = copies.ring
     scatter = copies.scatter
+    __add__ = booleans.refuse_adding
     __or__ = booleans.union
     __sub__ = booleans.difference
     __and__ = booleans.intersection
@@ -130,6 +136,11 @@ class Mesh(Struct, frozen=True, eq=False):
     project_box = projection.project_box
     project_cylinder = projection.project_cylinder
     unwrap = projection.unwrap
+
+    bind = rigging.bind
+    skin = rigging.skin
+    posed = rigging.posed
+    with_attachment = rigging.with_attachment
 
     def with_material(self, material: Material | Texture | Color) -> "Mesh":
         """Give every slot a material of the mesh's own."""
@@ -162,33 +173,6 @@ class Mesh(Struct, frozen=True, eq=False):
         if name not in places:
             raise ScriptError(f'The mesh has no attachment "{name}".{did_you_mean(str(name), places, "It has")}')
         return places[name]
-
-    def with_attachment(self, name: str, at: Vector, joint: str | None = None) -> "Mesh":
-        """Name a point, such as a muzzle, for emitters to start from. It follows `joint`."""
-        if joint is not None and self.skeleton is None:
-            raise ScriptError(f'The mesh has no skeleton, so no joint "{joint}". Call bind or skin first.')
-        index = self.skeleton.index(joint) if self.skeleton and joint is not None else -1
-        point = Attachment(arguments.text(name, "name"), arguments.vector(at, "at"), index)
-        return structs.replace(self, attachments=(*(a for a in self.attachments if a.name != name), point))
-
-    def bind(self, skeleton: Skeleton, joint: str) -> "Mesh":
-        """Fix it rigidly to one joint, with its attachment points: `lid.bind(rig, "lid")`."""
-        bound = self.skin(skeleton, {joint: np.ones(len(self.positions))})
-        points = tuple(structs.replace(point, joint=skeleton.index(joint)) for point in self.attachments)
-        return structs.replace(bound, attachments=points)
-
-    def skin(self, skeleton: Skeleton, weights: Mapping[str, ArrayLike]) -> "Mesh":
-        """Let joints bend it. Each joint has a weight for each vertex; a vertex keeps its four strongest."""
-        arguments.instance(skeleton, Skeleton, "skeleton")
-        count = len(self.positions)
-        columns = {skeleton.index(j): to_array(w, f'The weights of "{j}"', (count,)) for j, w in weights.items()}
-        joints, shares = geometry.strongest_four(columns, count)
-        old_names = self.skeleton.names if self.skeleton else ()
-        points = tuple(
-            point if point.joint < 0 else structs.replace(point, joint=skeleton.index(old_names[point.joint]))
-            for point in self.attachments
-        )
-        return structs.replace(self, skeleton=skeleton, joints=joints, weights=shares, attachments=points)
 
     def with_morph(self, name: str, target: "Mesh") -> "Mesh":
         """Store a reshaped copy, with the same vertex order, as a morph: `ball.with_morph("tall", tall_ball)`."""
@@ -223,7 +207,7 @@ class Mesh(Struct, frozen=True, eq=False):
             if (array := getattr(self, name)) is not None or name in ("normals", "uvs"):
                 check_array(array, f"The mesh's {name}", (count, width), dtype)
         counts = [submesh.count for submesh in self.submeshes]
-        if sum(counts) != len(self.triangles) or min(counts, default=0) < 0:
+        if set(map(type, counts)) - {int} or sum(counts) != len(self.triangles) or min(counts, default=0) < 0:
             raise ScriptError("The mesh's submeshes must cover its triangles exactly.")
         if not (self.skeleton is None) == (self.joints is None) == (self.weights is None):
             raise ScriptError("A mesh has a skeleton, joints and weights together, or none of them.")

@@ -27,6 +27,10 @@ class Sampler(Struct, frozen=True):
     def has_border(self) -> bool:
         return "border" in (self.address_u, self.address_v)
 
+    @property
+    def wraps(self) -> bool:
+        return self.address_u == self.address_v == "wrap"
+
     def __post_init__(self) -> None:
         for name in ("address_u", "address_v"):
             structs.force_setattr(self, name, one_of(getattr(self, name), ADDRESSES, "address"))

@@ -28,6 +28,8 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     @staticmethod
     def from_pixels(pixels: ArrayLike) -> "Texture":
         """From (height, width) grey, or (height, width, 3 or 4) sRGB: floats from 0 to 1, or uint8."""
+        if isinstance(pixels, str):
+            raise ScriptError("from_pixels takes numbers. For a file, use b.load_texture.")
         array = np.asarray(pixels)
         if array.ndim == 2:
             array = array[:, :, None]
@@ -75,6 +77,7 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
 
         Its top left corner is at the UV `offset`, and it turns counter-clockwise about that. Beyond its edge it
         can "wrap", "mirror", "clamp", or end in a transparent "border". `nearest` keeps pixels square.
+        Each call says all of it anew.
         """
         linear = np.diag(pair(repeat, "repeat")) @ transforms.rotation(0, 0, number(angle, "angle"))[:2, :2]
         matrix = np.column_stack([linear, -linear @ pair(offset, "offset")]) + 0.0
@@ -87,6 +90,8 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     __sub__ = mixing.subtract
     __rsub__ = mixing.subtract_from
     __mul__ = __rmul__ = mixing.multiply
+    __truediv__ = mixing.divide
+    __pow__ = mixing.power
     __array_ufunc__ = None  # so that numpy's numbers leave the operators to us
 
     ramp = adjusting.ramp
@@ -101,6 +106,7 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     warp = resampling.warp
     transform = resampling.transform
     tile = resampling.tile
+    crop = resampling.crop
     resized = resampling.resized
     sample = resampling.sample
     stamp = stamping.stamp

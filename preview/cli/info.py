@@ -67,7 +67,12 @@ def _as_text(script: str, outline: Outline, snapshot: Snapshot) -> Iterator[str]
         for uses in [f"uses {', '.join(s.uses) or 'no parameters'}"]
     ]
     yield from _table("Parts", rows)
-    yield from _table("Signals", [(name, trigger.kind) for name, trigger in parts.get("triggers", {}).items()])
+    rows = [
+        (name, it.kind, it.group or "", f"priority {it.priority}" * bool(it.priority), ", ".join(arguments))
+        for name, it in parts.get("triggers", {}).items()
+        for arguments in [[f"{each.name}={spell(each.default)}" for each in it.arguments]]
+    ]
+    yield from _table("Signals", rows)
 
 
 def _table(heading: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:

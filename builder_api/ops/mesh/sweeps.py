@@ -1,5 +1,6 @@
 """Shapes that are a skin over a series of outlines: extrusions, tubes, sweeps and lofts."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -14,6 +15,8 @@ from builder_api.ops.mesh.combine import combine
 from builder_api.ops.mesh.grids import grid_triangles
 from builder_api.ops.outlines import Points, circle, outline_rows, point_rows
 from builder_api.values.mesh import Mesh
+
+_DEGREES_A_STATION = 15
 
 
 @memoised
@@ -31,11 +34,12 @@ def extrude(
     triangles, points = polygons.fill(faces), np.vstack(faces)
     (ux, uy), (vx, vy) = (points[triangles[:, 1:]] - points[triangles[:, :1]]).transpose(1, 2, 0)
     areas = ux * vy - uy * vx
-    if (
-        not len(areas)
-        or areas.min() < -1e-6 * areas.sum()
-        or not all(_is_inside(hole[0], loops[0]) for hole in loops[1:])
-    ):
+    is_turned = any(
+        (np.einsum("ij,ij->i", *(np.roll(it, 1, axis=0) - it for it in both)) < 0).any()
+        for both in zip(faces, loops, strict=True)
+    )
+    is_outside = not all(_is_inside(hole[0], loops[0]) for hole in loops[1:])
+    if not len(areas) or areas.min() < -1e-6 * areas.sum() or is_turned or is_outside:
         cause = "the bevel is too wide for it" if bevel else "a hole is not wholly inside it"
         raise ScriptError(f"The outline cannot be filled: it crosses itself, or {cause}.")
     levels = [(0, -half), (1, bevel - half), (1, half - bevel), (0, half)] if bevel else [(0, -half), (0, half)]
@@ -77,6 +81,13 @@ def sweep(
         point_rows(path, "The path", 3, 3 if closed else 2, closed=closed),
     )
     spine = np.vstack([spine, spine[:1]]) if closed else spine
+    sizes, twist = (
+        to_array(np.atleast_1d(scale), "scale or radius", (None,), np.float64),
+        number(twist, "twist", -1e6, 1e6),
+    )
+    if not len(sizes) or sizes.min() < 0:
+        raise ScriptError("scale or radius needs at least one number, and none can be negative.")
+    spine = _with_stations(_with_stations(spine, len(sizes) - 1), math.ceil(abs(twist) / _DEGREES_A_STATION))
     limits.TRIANGLES.check(2 * len(shape) * len(spine), "The sweep")
     steps = np.diff(spine, axis=0)
     along, headings = _shares(np.linalg.norm(steps, axis=1)), unit(steps)
@@ -85,12 +96,9 @@ def sweep(
     if (np.einsum("ij,ij->i", before, after) < -0.999).any():
         raise ScriptError("The path turns straight back on itself. Give it a wider bend.")
     rights = _carried(before)
-    angles = np.radians(number(twist, "twist")) * along
+    angles = np.radians(twist) * along
     if closed:  # what the frame has turned by on its way round is spread over the length
         angles += np.arctan2(np.cross(rights[-1], rights[0]) @ before[0], rights[-1] @ rights[0]) * along
-    sizes = to_array(np.atleast_1d(scale), "scale or radius", (None,), np.float64)
-    if not len(sizes) or sizes.min() < 0:
-        raise ScriptError("scale or radius needs at least one number, and none can be negative.")
     sizes = np.interp(along, np.linspace(0, 1, len(sizes)), sizes)
     flat = (shape[:, 0] + 1j * shape[:, 1]) * (sizes * np.exp(1j * angles))[:, None]
     arms = flat.real[..., None] * rights[:, None] + flat.imag[..., None] * np.cross(before, rights)[:, None]
@@ -125,6 +133,16 @@ def loft(sections: Iterable[Points], *, caps: bool = True, sharp: float = 40) ->
     is_backward = is_backward < 0 if len(counts) > 1 else np.full(len(rings), is_backward.sum() < 0)
     rings[is_backward] = np.roll(rings[is_backward, ::-1], 1, axis=1)
     return _solid(rings, caps, sharp).named("loft")
+
+
+def _with_stations(spine: Array, steps: int) -> Array:
+    """With a point at the end of each of so many even steps, wherever it has none near."""
+    along, wanted = _shares(np.linalg.norm(np.diff(spine, axis=0), axis=1)), np.linspace(0, 1, steps + 1)[1:-1]
+    after = np.searchsorted(along, wanted)
+    is_far = np.minimum(along[after] - wanted, wanted - along[after - 1]) * steps > 0.25
+    return np.insert(
+        spine, after[is_far], np.stack([np.interp(wanted[is_far], along, it) for it in spine.T], axis=1), 0
+    )
 
 
 def _matched(loops: list[Array]) -> list[Array]:

@@ -14,6 +14,8 @@ class Atlas(Struct, frozen=True, eq=False):
     owners: Array
     """Each texel's triangle. One between charts takes after the nearest chart."""
     shares: Array
+    sources: Array
+    """The texel that each takes after, or itself."""
     covered: int
     """How many texels are on the surface."""
     doubled: int

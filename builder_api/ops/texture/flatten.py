@@ -17,6 +17,7 @@ from builder_api.values.mesh_ops.projection import with_corner_uvs
 from builder_api.values.mesh_ops.rebuild import keep_triangles, slot_numbers
 from builder_api.values.sampler import Sampler
 from builder_api.values.texture import Texture
+from builder_api.values.texture_ops.adjusting import with_slopes_turned
 from builder_api.values.texture_ops.resampling import at_uvs
 
 _SMALLEST, _LARGEST = 256, 4096
@@ -66,9 +67,17 @@ def _baked(mesh: Mesh, chosen: Array, material: Material) -> tuple[Mesh, Materia
     needed = max(_size_for(texture, uvs, new) for texture, uvs in sources.items())
     atlas = atlas_of(new, min(max(2 ** math.ceil(math.log2(max(needed, 1)) - 0.1), _SMALLEST), _LARGEST))
     sampler = Sampler("clamp", "clamp", nearest=all(texture.sampler.nearest for texture in textures))
-    redrawn = {texture: Texture(at_uvs(texture, atlas.spread(uvs)), sampler) for texture, uvs in sources.items()}
-    for normals in {it.normal for it in (material, *material.layers) if it.normal and new is not old}:
-        redrawn[normals] = _turned(redrawn[normals], atlas, old, new)
+    bumps = {it.normal for it in (material, *material.layers)}
+    redrawn = {}
+    for texture, uvs in sources.items():
+        upright = (
+            with_slopes_turned(texture, np.reshape(texture.sampler.matrix, (2, 3))[:, :2])
+            if texture in bumps
+            else texture
+        )
+        redrawn[texture] = Texture(at_uvs(upright, atlas.spread(uvs)), sampler)
+        if texture in bumps and (new is not old or texture.sampler.second_uvs):
+            redrawn[texture] = _turned(redrawn[texture], atlas, uvs, new)
     layers = tuple(with_maps(layer, redrawn.__getitem__) for layer in material.layers)
     return mesh, structs.replace(with_maps(material, redrawn.__getitem__), layers=layers)
 

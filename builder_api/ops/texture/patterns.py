@@ -12,6 +12,7 @@ from builder_api.core.memo import memoised
 from builder_api.kernels.noise import tileable
 from builder_api.kernels.threads import in_parallel
 from builder_api.values.noise import NoiseKind, recipe
+from builder_api.values.sampler import Sampler
 from builder_api.values.texture import Texture
 from builder_api.values.texture_ops.mixing import combined
 from builder_api.values.texture_ops.paint import OPAQUE, Paint, Source, constant, painted
@@ -23,7 +24,7 @@ Size = int | tuple[int, int]
 @memoised
 def solid(size: Size, color: Color | float) -> Texture:
     """One colour all over, or one grey from 0 to 1: `b.solid(256, "tan")`."""
-    paint = constant(color)
+    paint = constant(color if np.ndim(color) or isinstance(color, str) else number(color, "A grey", 0, 1))
     return Texture(np.tile(painted(lambda _: paint, np.zeros((1, 1, 1), np.uint8)), (*pixel_size(size)[::-1], 1)))
 
 
@@ -47,9 +48,10 @@ def noise(
 
 @memoised
 def gradient(size: Size, start: Pair = (0.5, 0), end: Pair = (0.5, 1)) -> Texture:
-    """From black at the UV `start` to white at `end`: by default, downward. Colour it with `ramp`."""
+    """From black at the UV `start` to white at `end`: by default, downward. It is clamped where it cannot tile."""
     (u, v), (du, dv) = pair(start, "start"), np.subtract(pair(end, "end"), pair(start, "start")).tolist()
-    return _drawn(size, lambda us, vs: ((us - u) * du + (vs - v) * dv) / max(du * du + dv * dv, 1e-12))
+    drawn = _drawn(size, lambda us, vs: ((us - u) * du + (vs - v) * dv) / max(du * du + dv * dv, 1e-12))
+    return Texture(drawn.stored, Sampler("clamp" if du else "wrap", "clamp" if dv else "wrap"))
 
 
 @memoised

@@ -1,6 +1,5 @@
 """Painting in 3D: pictures in a mesh's UV space that are made from its shape, and so cross its seams unbroken."""
 
-import math
 import warnings
 from collections.abc import Callable
 
@@ -133,23 +132,28 @@ class SurfaceMaps(Struct, frozen=True):
         ends, own, other = weld.all_following(len(twins))[starts], facing[starts // 3], facing[twins[starts] // 3]
         points, uvs = mesh.positions[mesh.triangles.ravel()], _corner_uvs(self)
         is_outward = np.einsum("ij,ij->i", np.cross(own, other), points[ends] - points[starts]) > 0
-        kept = is_outward & (np.einsum("ij,ij->i", own, other) < math.cos(math.radians(number(angle, "angle", 0, 180))))
+        turns = np.degrees(np.arccos(np.einsum("ij,ij->i", own, other).clip(-1, 1)))
+        areas = geometry.face_areas(mesh.positions, mesh.triangles)
+        lengths = np.linalg.norm(points[ends] - points[starts], axis=1)
+        strips = (areas[starts // 3] + areas[twins[starts] // 3]) / np.maximum(lengths, 1e-30)
+        # A rounded edge is many narrow strips, which turn that far together.
+        together = turns * np.clip(2 * width / np.maximum(strips, 1e-30), 1, 8)
+        kept = is_outward & (together > number(angle, "angle", 0, 180))
         starts, ends, texels = starts[kept], ends[kept], uvs.reshape(-1, 2) * self.size
-        density = np.sqrt(uv_areas(uvs).sum() / (geometry.face_areas(mesh.positions, mesh.triangles).sum() or 1))
+        density = np.sqrt(uv_areas(uvs).sum() / (areas.sum() or 1))
         reach = np.full(len(starts), min(2 * width * density, 1) * self.size + 2)
         distances = np.full((self.size, self.size), width, np.float32)
         rows = np.column_stack([points[starts], points[ends], texels[starts], texels[ends], reach])
         drawing.edge_distances(distances, self.positions, rows)
-        return _paint(self, lambda distance: 1 - distance / width, distances[:, :, None])
+        padded = distances.take(_atlas(self).sources).reshape(self.size, self.size, 1)
+        return _paint(self, lambda distance: 1 - distance / width, padded)
 
     @memoised
     def project(self, texture: Texture, size: float = 1) -> Texture:
         """A tiling picture cast on from all six sides, blended between them, repeating every `size` metres."""
         texture, at = instance(texture, Texture, "texture"), self.positions / np.float32(number(size, "size", 1e-9))
-        views = [
-            at_uvs(texture, at[..., axes] * np.array([1, down], np.float32))
-            for axes, down in (([2, 1], -1), ([0, 2], 1), ([0, 1], -1))
-        ]
+        (x, y, z), (east, up, south) = at.transpose(2, 0, 1), np.copysign(1, self.normals).transpose(2, 0, 1)
+        views = [at_uvs(texture, np.stack(uvs, axis=2)) for uvs in ((-east * z, -y), (x, up * z), (south * x, -y))]
 
         def formula(facing: Paint, side: Paint, top: Paint, front: Paint) -> Paint:
             x, y, z = np.square(np.square(facing.color))[:, None] + 1e-9
@@ -173,7 +177,7 @@ class SurfaceMaps(Struct, frozen=True):
     def check(self) -> None:
         """Raise if these are not usable maps."""
         instance(self.mesh, Mesh, "mesh").check()
-        if pixel_size(self.size) != (self.size, self.size) or not len(self.mesh.triangles):
+        if type(self.size) is not int or not pixel_size(self.size) or not len(self.mesh.triangles):
             raise ScriptError("surface_maps needs a mesh with triangles, and one number for its size.")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Never, NoReturn
 
 import numpy as np
 from msgspec import structs
@@ -13,9 +13,9 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import solids
 from builder_api.kernels.nearest import nearest
-from builder_api.kernels.weld import weld_columns
+from builder_api.kernels.weld import twins, weld_columns
 from builder_api.values.mesh_ops.joining import joined
-from builder_api.values.mesh_ops.rebuild import mix_vertices, places_of, with_triangles
+from builder_api.values.mesh_ops.rebuild import mix_vertices, places_of, submesh_numbers, with_triangles
 from builder_api.values.pieces import Morph
 
 if TYPE_CHECKING:
@@ -35,6 +35,10 @@ def difference(mesh: Mesh, other: Mesh) -> Mesh:
 def intersection(mesh: Mesh, other: Mesh) -> Mesh:
     """`a & b`: what is inside both."""
     return _boolean(mesh, "&", instance(other, type(mesh), "The right side of &"))
+
+
+def refuse_adding(mesh: Mesh, other: Never) -> NoReturn:
+    raise ScriptError("Meshes cannot be added. Put them together with b.combine([a, b]), or fuse them with a | b.")
 
 
 @memoised
@@ -64,8 +68,11 @@ def _solid(mesh: Mesh, first_face: int, side: str) -> Any:
     places, firsts = places_of(mesh)
     found = solids.solid(mesh.positions[firsts], places[mesh.triangles], first_face)
     if found is None:
+        rim = np.flatnonzero(twins(places[mesh.triangles], len(firsts)) < 0) // 3
+        names = dict.fromkeys(f'"{mesh.submeshes[number].name}"' for number in np.unique(submesh_numbers(mesh)[rim]))
         raise ScriptError(
-            f"The mesh on the {side} is not closed, so it has no inside. Close its openings, or use b.combine."
+            f"The mesh on the {side} is not closed, so it has no inside: there are openings in "
+            f"{', '.join(list(names)[:8]) or 'it'}. Use pick or drop to cut only what is closed, or use b.combine."
         )
     if found.volume() < -1e-9 * found.surface_area() ** 1.5:
         raise ScriptError(f"The mesh on the {side} is inside out. Turn it with .flip().")

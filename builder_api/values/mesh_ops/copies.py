@@ -1,4 +1,4 @@
-"""Mirrored and repeated copies."""
+"""Repeated copies."""
 
 from __future__ import annotations
 
@@ -12,14 +12,11 @@ from builder_api.core.arguments import Axis, Pair, Vector, axis_number, instance
 from builder_api.core.arrays import Array, sealed, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
-from builder_api.kernels import weld
 from builder_api.kernels.polygons import across
 from builder_api.values import geometry
 from builder_api.values.mesh_ops.joining import joined
 from builder_api.values.mesh_ops.rebuild import (
-    keep_triangles,
     mix_vertices,
-    places_of,
     submesh_numbers,
     take_morph,
     take_vertices,
@@ -30,27 +27,6 @@ from builder_api.values.texture import Texture
 
 if TYPE_CHECKING:
     from builder_api.values.mesh import Mesh
-
-
-@memoised
-def mirror(mesh: Mesh, axis: Axis = "x") -> Mesh:
-    """It and its mirror image along an axis: `left_half.mirror()`. An open rim on the mirror joins smoothly.
-
-    For the image alone, use `scale(-1, 1, 1)`.
-    """
-    along, (low, high) = axis_number(axis), np.array(mesh.bounds)
-    touches = np.abs(mesh.positions[:, along]) <= 1e-5 * (high - low).max()
-    if touches.any():
-        mesh = keep_triangles(mesh, ~touches[mesh.triangles].all(axis=1)) if low[along] < high[along] else mesh
-        places, firsts = places_of(mesh)
-        rim = places[mesh.triangles].ravel()[weld.twins(places[mesh.triangles], len(firsts)) < 0]
-        on_rim = np.isin(places, rim) & (np.abs(mesh.positions[:, along]) <= 1e-5 * (high - low).max())
-        kept = ~(on_rim[:, None] & (np.arange(3) == along))
-        is_gentle = np.abs(mesh.normals[:, along, None]) < 0.5
-        normals = unit(np.where(is_gentle, mesh.normals * kept, mesh.normals))
-        morphs = tuple(structs.replace(morph, offsets=morph.offsets * kept[morph.vertices]) for morph in mesh.morphs)
-        mesh = structs.replace(mesh, positions=sealed(mesh.positions * kept), normals=sealed(normals), morphs=morphs)
-    return joined([mesh, mesh.scale(*np.where(np.arange(3) == along, -1, 1))])
 
 
 @memoised
@@ -88,7 +64,9 @@ def scatter(
     surface's UVs gathers them where it is light. They follow the surface's skin and morphs. The surface is left out.
     """
     count, chance = _count(mesh, count), np.random.default_rng(whole(seed, "seed") % 2**32)
-    spots = _spots(instance(over, type(mesh), "over"), count, chance, mask and instance(mask, Texture, "mask"))
+    spots = _spots(
+        instance(over, type(mesh), "over"), count, chance, None if mask is None else instance(mask, Texture, "mask")
+    )
     count = len(spots.positions)
     smallest, largest = sorted(pair(size, "size", 0))
     spins, sizes = chance.random((count, 2)).T

@@ -17,8 +17,8 @@ from builder_api.core.memo import memoised
 from builder_api.kernels.polygons import across
 from builder_api.values import geometry
 from builder_api.values.mesh_ops.rebuild import places_of
-from builder_api.values.mesh_ops.refining import sliced
 from builder_api.values.mesh_ops.shading import moved_to
+from builder_api.values.mesh_ops.slicing import sliced
 from builder_api.values.noise import NoiseKind, noise_at
 from builder_api.values.texture import Texture
 
@@ -56,7 +56,16 @@ def deform(mesh: Mesh, move: Callable[[Array], ArrayLike]) -> Mesh:
         places = moved(np.array([point.position for point in points]), np.ones((len(points), 3)))[0].tolist()
         points = tuple(structs.replace(point, position=tuple(at)) for point, at in zip(points, places, strict=True))
     changes = {"positions": sealed(positions), "normals": sealed(normals), "morphs": tuple(morphs)}
-    return structs.replace(mesh, attachments=points, **changes)
+    reshaped = structs.replace(mesh, attachments=points, **changes)
+    return reshaped.flip() if len(positions) and _is_mirroring(mesh, move, step) else reshaped
+
+
+def _is_mirroring(mesh: Mesh, move: Callable[[Array], ArrayLike], step: float) -> bool:
+    """Judged at a few vertices."""
+    points = mesh.positions[:: len(mesh.positions) // 32 + 1].astype(np.float64)
+    nearby = (points[:, None] + step * np.eye(4, 3)).reshape(-1, 3)
+    moved = np.reshape(move(nearby), (-1, 4, 3))
+    return bool(np.sign(np.linalg.det(moved[:, :3] - moved[:, 3:])).sum() < 0)
 
 
 @memoised
@@ -114,12 +123,12 @@ def taper(mesh: Mesh, end: float, axis: Axis = "y", *, start: float = 1) -> Mesh
 @memoised
 def displace(mesh: Mesh, amount: float, by: Texture | ArrayLike) -> Mesh:
     """Push its surface outward by `amount` metres times a texture's grey, or times a number for each vertex."""
-    count = len(mesh.positions)
+    count, amount = len(mesh.positions), number(amount, "amount")
     heights = by.grey().sample(mesh.uvs_for(by))[:, 0] if isinstance(by, Texture) else to_array(by, "by", (count,))
     places, _ = places_of(mesh)
     shared = (np.bincount(places, heights) / np.bincount(places))[places]
     outward = unit(geometry.summed_normals(mesh.positions, mesh.triangles, places))
-    return moved_to(mesh, mesh.positions + outward * (number(amount, "amount") * shared[:, None]))
+    return moved_to(mesh, mesh.positions + outward * (amount * shared[:, None]))
 
 
 @memoised

@@ -21,6 +21,8 @@ from builder_api.values.skeleton import Skeleton
 if TYPE_CHECKING:
     from builder_api.values.mesh import Mesh
 
+_FILLINGS = {"colors": 1, "uvs2": -1024}  # far from where any bordered picture would be put
+
 
 def joined(pieces: list[Mesh]) -> Mesh:
     """One mesh from at least one. Vertices and triangles stay in their order."""
@@ -48,7 +50,7 @@ def _join_arrays(pieces: Sequence[Mesh], name: str) -> Array | None:
         return None
     width, dtype = VERTEX_ARRAYS[name]
     filled = [
-        np.full((len(piece.positions), width), name == "colors", dtype) if array is None else array
+        np.full((len(piece.positions), width), _FILLINGS.get(name, 0), dtype) if array is None else array
         for piece, array in zip(pieces, arrays, strict=True)
     ]
     return sealed(np.concatenate(filled))
@@ -67,20 +69,22 @@ def _share_materials(pieces: list[Mesh]) -> tuple[list[Mesh], tuple[tuple[str, M
     if not any(piece.materials for piece in pieces):
         return pieces, ()
     taken = {slot for piece in pieces for slot in piece.slots}
-    names: dict[tuple[str, Material | None], str] = {}
-    seen: set[str] = set()
+    keys = {it: content_key(it) for it in dict.fromkeys(own for piece in pieces for _, own in piece.materials)}
+    names: dict[tuple[str, str | None], str] = {}
+    materials: dict[str, Material | None] = {}
     renamed = []
     for piece in pieces:
-        own = dict(piece.materials)
+        own, new = dict(piece.materials), {}
         for slot in piece.slots:
-            if (slot, own.get(slot)) not in names:
-                name = next(f"{slot}.{n}" for n in count(2) if f"{slot}.{n}" not in taken) if slot in seen else slot
-                names[slot, own.get(slot)] = name
-                seen.add(slot)
+            if (look := (slot, keys[own[slot]] if slot in own else None)) not in names:
+                spare = (f"{slot}.{n}" for n in count(2) if f"{slot}.{n}" not in taken)
+                name = names[look] = next(spare) if slot in materials else slot
+                materials[name] = own.get(slot)
                 taken.add(name)
-        submeshes = tuple(structs.replace(s, slot=names[s.slot, own.get(s.slot)]) for s in piece.submeshes)
+            new[slot] = names[look]
+        submeshes = tuple(structs.replace(submesh, slot=new[submesh.slot]) for submesh in piece.submeshes)
         renamed.append(structs.replace(piece, submeshes=submeshes))
-    return renamed, tuple((name, material) for (_, material), name in names.items() if material)
+    return renamed, tuple((name, material) for name, material in materials.items() if material)
 
 
 def _share_skeleton(pieces: list[Mesh]) -> tuple[list[Mesh], Skeleton | None]:

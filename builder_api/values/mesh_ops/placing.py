@@ -25,12 +25,14 @@ def translate(mesh: Mesh, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
     return _carry_rig(moved, transforms.translation(offset)) if mesh.skeleton or mesh.attachments else moved
 
 
-def scale(mesh: Mesh, x: float, y: float | None = None, z: float | None = None) -> Mesh:
-    """Scale about the origin, by one factor or by three. A negative factor mirrors."""
-    if (y is None) != (z is None):
+def scale(mesh: Mesh, *factors: float, x: float = 1, y: float = 1, z: float = 1) -> Mesh:
+    """Scale about the origin: `scale(2)`, `scale(1, 2, 1)` or `scale(y=2)`. A negative factor mirrors."""
+    if len(factors) not in (0, 1, 3):
         raise ScriptError("scale takes one factor, or three: scale(2) or scale(1, 2, 1).")
-    factors = [number(factor, "A scale factor") for factor in ((x, x, x) if y is None else (x, y, z))]
-    return _map(mesh, np.diag(factors))
+    given = zip((factors * 3 or (1, 1, 1))[:3], (x, y, z), strict=True)
+    return _map(
+        mesh, np.diag([number(first, "A scale factor") * number(named, "A scale factor") for first, named in given])
+    )
 
 
 def rotate(mesh: Mesh, x: float = 0, y: float = 0, z: float = 0) -> Mesh:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import structs
 
 from builder_api.core.arguments import Axis, Pair, axis_number, number, pair
 from builder_api.core.arrays import Array
@@ -12,6 +13,8 @@ from builder_api.core.memo import memoised
 from builder_api.kernels import charts, packing, weld
 from builder_api.kernels.polygons import across
 from builder_api.values import geometry
+from builder_api.values.coating import with_maps
+from builder_api.values.material import Material
 from builder_api.values.mesh_ops.rebuild import places_of, split_vertices
 
 if TYPE_CHECKING:
@@ -62,14 +65,24 @@ def unwrap(mesh: Mesh, *, gap: float = 0.006, second: bool = False) -> Mesh:
     """Lay its whole surface out in one atlas, with no overlap and an even scale, ready to be painted.
 
     `gap` is the space between pieces, as a share of the atlas's width. It narrows if they are many or thin.
+    The mesh's own maps keep their look by moving to the second UV set, if that is free. No triangle is cut, so a long
+    pole wastes most of the atlas unless it is `sliced` first.
     """
     gap = number(gap, "gap", 0.0005, 0.1)
     if not len(mesh.triangles):
         return mesh.with_uvs(np.zeros_like(mesh.uvs), second=second)
+    if not second and mesh.uvs2 is None and any(it.maps or it.layers for _, it in mesh.materials):
+        materials = tuple((slot, _on_second_uvs(material)) for slot, material in mesh.materials)
+        mesh = structs.replace(mesh, uvs2=mesh.uvs, materials=materials)
     places, firsts = places_of(mesh)
     twins = weld.twins(places[mesh.triangles], len(firsts))
     flat, order, starts = charts.flatten(mesh.positions, mesh.triangles, twins)
     return with_corner_uvs(mesh, packing.pack(flat, order, starts, gap), second)
+
+
+def _on_second_uvs(material: Material) -> Material:
+    moved = with_maps(material, lambda it: structs.replace(it, sampler=structs.replace(it.sampler, second_uvs=True)))
+    return structs.replace(moved, layers=tuple(map(_on_second_uvs, material.layers)))
 
 
 def with_corner_uvs(mesh: Mesh, uvs: Array, second: bool) -> Mesh:

@@ -55,6 +55,14 @@ def mix_vertices(mesh: Mesh, sources: Array, shares: Array, triangles: Array) ->
     return structs.replace(mesh, morphs=morphs, **{name: sealed(array) for name, array in arrays.items()})
 
 
+def with_cuts(mesh: Mesh, edges: Array, shares: Array, triangles: Array, origins: Array) -> Mesh:
+    """With a vertex added so far along each edge, and with other triangles as in `with_triangles`."""
+    count = len(mesh.positions)
+    sources, shares = np.vstack([np.arange(count).repeat(2).reshape(-1, 2), edges]), np.pad(shares, (count, 0))
+    finer = mix_vertices(mesh, sources, np.stack([1 - shares, shares], axis=1), triangles)
+    return with_triangles(finer, triangles, origins)
+
+
 def vertex_arrays(mesh: Mesh) -> dict[str, Array]:
     return {name: array for name in VERTEX_ARRAYS if (array := getattr(mesh, name)) is not None}
 

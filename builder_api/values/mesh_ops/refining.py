@@ -9,47 +9,31 @@ import numpy as np
 from msgspec import structs
 
 from builder_api.core import limits
-from builder_api.core.arguments import Axis, axis_number, whole
+from builder_api.core.arguments import whole
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.memo import memoised
 from builder_api.kernels import weld
-from builder_api.values.mesh_ops.rebuild import mix_vertices, places_of, with_triangles
+from builder_api.values.mesh_ops.rebuild import places_of, with_cuts
 from builder_api.values.mesh_ops.shading import with_fresh_normals
 from builder_api.values.pieces import Morph
 
 if TYPE_CHECKING:
     from builder_api.values.mesh import Mesh
 
-# The pieces of a triangle, by which edges are cut (a bit each). 0 to 2 are its corners, and 3 to 5 the cuts.
-_WAYS = ("012", "032 312", "014 042", "314 034 042", "015 512", "035 312 325", "425 145 015", "035 314 542 345")
-_PIECES = np.array([[list(map(int, piece)) for piece in [*way.split(), "000", "000", "000"][:4]] for way in _WAYS])
-_PIECE_COUNTS = np.array([len(way.split()) for way in _WAYS])
+_QUARTERS = np.array([(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)])  # 0 to 2 are corners, and 3 to 5 the edges' middles
 
 
 @memoised
 def subdivide(mesh: Mesh, levels: int = 1, *, smooth: bool = False) -> Mesh:
-    """Cut each triangle into four, `levels` times over. With `smooth`, the surface rounds off as it goes."""
+    """Cut each triangle into four, `levels` times over. With `smooth`, the surface rounds off as it goes.
+
+    That suits even triangles, such as an icosphere's. To round a box or a cylinder, subdivide it and then `smooth` it.
+    """
     levels = whole(levels, "levels", 0, 12)
     limits.TRIANGLES.check(len(mesh.triangles) * 4**levels, "The subdivided mesh")
     for _ in range(levels):
-        finer, ends = _cut_edges(mesh, np.full(mesh.triangles.size, 0.5))
+        finer, ends = _quartered(mesh)
         mesh = _reshaped(finer, _loop_rule(mesh, ends), mesh) if smooth else finer
-    return mesh
-
-
-@memoised
-def sliced(mesh: Mesh, count: int, axis: Axis = "y") -> Mesh:
-    """Add edges that cut it into `count` even slices along an axis, without changing its shape."""
-    count, along = whole(count, "count", 1, 4096), axis_number(axis)
-    low, high = (corner[along] for corner in mesh.bounds)
-    # The middle first, then the quarters: in each round, a triangle meets one plane at most.
-    for level in reversed(range((count - 1).bit_length() * (high > low))):
-        heights = (mesh.positions[:, along].astype(np.float64) - low) * (count / (high - low))
-        start, end = heights[mesh.triangles].ravel(), heights[mesh.triangles[:, [1, 2, 0]]].ravel()
-        plane = (np.floor((start + end) / 2 / 2 ** (level + 1)) * 2 + 1) * 2**level
-        crosses = np.minimum(plane - np.minimum(start, end), np.maximum(start, end) - plane) > 0.01
-        shares = np.divide(plane - start, end - start, out=np.zeros(len(plane)), where=crosses)
-        mesh = _cut_edges(mesh, shares, heights)[0]
     return mesh
 
 
@@ -116,23 +100,10 @@ def _reshaped(mesh: Mesh, rule: Callable[[Array], Array], source: Mesh) -> Mesh:
     return with_fresh_normals(moved, places_of(moved)[0])
 
 
-def _cut_edges(mesh: Mesh, shares: Array, heights: Array | None = None) -> tuple[Mesh, Array]:
-    """Cut each edge whose share is above 0, so far along it. Also gives an edge for each added vertex."""
-    count, cut = len(mesh.positions), np.flatnonzero(shares > 0)
-    ends = np.stack([mesh.triangles.ravel()[cut], mesh.triangles[:, [1, 2, 0]].ravel()[cut]], axis=1)
-    groups, firsts = weld.weld_columns(np.sort(ends, axis=1))
-    ends, along = ends[firsts], shares[cut[firsts]]
-    if heights is not None:  # measured from the lower end, so that both sides of a seam round alike
-        start, end = heights[ends].T
-        plane = np.round(start + (end - start) * along)
-        ends = np.where((start > end)[:, None], ends[:, ::-1], ends)
-        along = (plane - np.minimum(start, end)) / np.abs(end - start)
-    middles = np.zeros(len(shares), np.int64)
-    middles[cut] = count + groups
-    ways = (shares > 0).reshape(-1, 3) @ [1, 2, 4]
-    origins, pieces = np.nonzero(np.arange(4) < _PIECE_COUNTS[ways, None])
-    limits.TRIANGLES.check(len(origins), "The mesh")
-    triangles = np.hstack([mesh.triangles, middles.reshape(-1, 3)])[origins[:, None], _PIECES[ways[origins], pieces]]
-    sources, along = np.vstack([np.arange(count).repeat(2).reshape(-1, 2), ends]), np.pad(along, (count, 0))
-    finer = mix_vertices(mesh, sources, np.stack([1 - along, along], axis=1), triangles)
-    return with_triangles(finer, triangles, origins), cut[firsts]
+def _quartered(mesh: Mesh) -> tuple[Mesh, Array]:
+    """Also gives an edge for each added vertex."""
+    ends = np.sort(np.stack([mesh.triangles.ravel(), mesh.triangles[:, [1, 2, 0]].ravel()], axis=1), axis=1)
+    groups, firsts = weld.weld_columns(ends)
+    triangles = np.hstack([mesh.triangles, len(mesh.positions) + groups.reshape(-1, 3)])[:, _QUARTERS]
+    origins = np.arange(len(mesh.triangles)).repeat(4)
+    return with_cuts(mesh, ends[firsts], np.full(len(firsts), 0.5), triangles, origins), firsts

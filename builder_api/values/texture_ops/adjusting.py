@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from msgspec import structs
@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 _RAMP_STEPS = 4096
 
 
-def ramp(texture: Texture, *colors: Color | Mapping[float, Color]) -> Texture:
+def ramp(texture: Texture, *colors: Color | list[Any] | Mapping[float, Color]) -> Texture:
     """Colour it by its grey, from black to white: `noise.ramp("navy", "teal", "white")`.
 
     A dict places each colour: `noise.ramp({0.4: "navy", 0.5: "wheat", 0.7: "green"})`.
     """
+    if len(colors) == 1 and isinstance(colors[0], list):
+        return ramp(texture, *colors[0])
     if len(colors) == 1 and isinstance(colors[0], Mapping):
         stops = sorted((number(place, "A ramp's place", 0, 1), *rgba(color)) for place, color in colors[0].items())
     else:
@@ -59,12 +61,14 @@ def levels(
 ) -> Texture:
     """Stretch the tones from `black` to `white` over `low` to `high`: `noise.levels(0.4, 0.6)`.
 
-    A `gamma` above 1 lightens the middle. With `black` above `white`, it inverts.
+    A `gamma` above 1 lightens the middle. With `black` above `white`, it inverts. A grey picture with alpha
+    counts as a mask.
     """
     black, gamma, low = number(black, "black"), number(gamma, "gamma", 0.001), number(low, "low")
     span, rise = number(white, "white") - black or 1e-6, number(high, "high") - low
 
     def formula(it: Paint) -> Paint:
+        it = it.flattened
         tones = np.clip((it.color - black) / span, 0, 1)
         return Paint(low + rise * (tones if gamma == 1 else tones ** (1 / gamma)), it.alpha)
 
@@ -114,11 +118,26 @@ def channel(texture: Texture, name: Literal["red", "green", "blue", "alpha"]) ->
     return combined(lambda it: Paint(it.alpha * 1 if index == 3 else it.color[index % len(it.color)][None]), texture)
 
 
+def with_slopes_turned(normals: Texture, matrix: Array) -> Texture:
+    """A normal map that is to be redrawn in UVs which a 2x2 matrix turns into its own."""
+    ways = matrix.T * [[1, -1], [-1, 1]]  # green is up, and v is down
+    (a, b), (c, d) = (ways / np.maximum(np.linalg.norm(ways, axis=0), 1e-30)).tolist()
+
+    def formula(it: Paint) -> Paint:
+        x, y, z = np.broadcast_to(it.color, (3, it.color.shape[1])) - 0.5
+        return Paint(np.stack([a * x + b * y, c * x + d * y, z]) + 0.5, it.alpha)
+
+    return normals if (a, b, c, d) == (1, 0, 0, 1) else combined(formula, normals)
+
+
 @memoised
 def normal_map(texture: Texture, depth: float = 0.01) -> Texture:
     """A normal map from its grey as height. White stands `depth` of the picture's width above black."""
-    wraps = texture.sampler.address_u == "wrap" and texture.sampler.address_v == "wrap"
-    heights = np.pad(premultiplied(grey(texture).stored), ((1, 1), (1, 1), (0, 0)), "wrap" if wraps else "edge")
+    heights = premultiplied(grey(texture).stored)
+    for axis, address in enumerate((texture.sampler.address_v, texture.sampler.address_u)):
+        heights = np.take(
+            heights, np.arange(-1, heights.shape[axis] + 1), axis, mode="wrap" if address == "wrap" else "clip"
+        )
     steepness = number(depth, "depth", -1000, 1000) * texture.width / 2
 
     def formula(right: Paint, up: Paint) -> Paint:

@@ -50,6 +50,14 @@ _MODES: dict[BlendMode, Callable[[Array, Array], Array]] = {
     "dodge": lambda top, bottom: np.minimum(bottom / np.maximum(1 - top, 1e-6), 1),
     "burn": lambda top, bottom: 1 - np.minimum((1 - bottom) / np.maximum(top, 1e-6), 1),
 }
+_OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "from": lambda left, right: right - left,
+    "*": np.multiply,
+    "/": np.divide,
+    "**": np.power,
+}
 
 
 def combined(formula: Callable[..., Paint], texture: Texture, *sources: Any, fine: bool | None = None) -> Texture:
@@ -114,22 +122,39 @@ def masked(texture: Texture, mask: Texture | float) -> Texture:
     return combined(lambda it, by: Paint(it.color, it.alpha * by.grey), texture, mask)
 
 
-@memoised
 def add(texture: Texture, other: Source) -> Texture:
-    """`a + b`, `a - b` and `a * b` work on each channel but alpha, and keep within 0 to 1: `1 - noise * 0.5`."""
-    return combined(lambda it, by: Paint(it.color + by.color * by.alpha, it.alpha), texture, other)
+    """The operators work on each channel, and keep within 0 to 1: `1 - noise * 0.5`.
+
+    A grey picture with alpha, such as a drawn shape, counts as a mask. A coloured one on the left keeps its alpha.
+    """
+    return _arithmetic(texture, "+", other)
 
 
-@memoised
 def subtract(texture: Texture, other: Source) -> Texture:
-    return combined(lambda it, by: Paint(it.color - by.color * by.alpha, it.alpha), texture, other)
+    return _arithmetic(texture, "-", other)
 
 
-@memoised
 def subtract_from(texture: Texture, other: Source) -> Texture:
-    return combined(lambda it, by: Paint(by.color * by.alpha - it.color, it.alpha), texture, other)
+    return _arithmetic(texture, "from", other)
+
+
+def multiply(texture: Texture, other: Source) -> Texture:
+    return _arithmetic(texture, "*", other)
+
+
+def divide(texture: Texture, other: Source) -> Texture:
+    return _arithmetic(texture, "/", other)
+
+
+def power(texture: Texture, other: Source) -> Texture:
+    return _arithmetic(texture, "**", other)
 
 
 @memoised
-def multiply(texture: Texture, other: Source) -> Texture:
-    return combined(lambda it, by: Paint(it.color * (by.color * by.alpha + (1 - by.alpha)), it.alpha), texture, other)
+def _arithmetic(texture: Texture, operator: str, other: Source) -> Texture:
+    def formula(left: Paint, right: Paint) -> Paint:
+        left, right = left.flattened, right.flattened
+        result = _OPERATORS[operator](left.color, right.color)
+        return Paint(result if right.alpha is OPAQUE else left.color + (result - left.color) * right.alpha, left.alpha)
+
+    return combined(formula, texture, other)

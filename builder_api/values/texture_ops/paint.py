@@ -40,6 +40,11 @@ class Paint(NamedTuple):
         """As a mask or a height: what is transparent counts as black."""
         return self.luma if self.alpha is OPAQUE else self.luma * self.alpha
 
+    @property
+    def flattened(self) -> Paint:
+        """A grey with alpha, such as a drawn shape, as the mask that it stands for. A colour stays as it is."""
+        return Paint(self.grey) if len(self.color) == 1 else self
+
 
 def constant(value: Any) -> Paint:
     """A colour, or a number for a grey."""

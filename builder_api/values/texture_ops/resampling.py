@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from builder_api.core import limits, transforms
 from builder_api.core.arguments import Pair, instance, number, pair, whole
 from builder_api.core.arrays import Array, sealed, to_array
+from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import filtering
 from builder_api.kernels.threads import in_parallel
@@ -61,6 +62,16 @@ def resized(texture: Texture, size: int | tuple[int, int]) -> Texture:
     if (width, height) == (texture.width, texture.height):
         return texture
     return _with_floats(texture, scaled_floats(premultiplied(texture.stored), width, height, texture.sampler))
+
+
+@memoised
+def crop(texture: Texture, start: Pair, end: Pair) -> Texture:
+    """The pixels between two UVs: `sheet.crop((0, 0), (0.5, 0.5))` is its top left quarter."""
+    corners = np.sort([pair(start, "start"), pair(end, "end")], axis=0).clip(0, 1)
+    (left, top), (right, bottom) = np.round(corners * (texture.width, texture.height)).astype(int)
+    if left == right or top == bottom:
+        raise ScriptError("crop would leave no pixels. Its corners are UVs, from 0 to 1.")
+    return structs.replace(texture, stored=texture.stored[top:bottom, left:right])
 
 
 @memoised

@@ -90,8 +90,9 @@ def _stamped(texture: Texture, decal: Texture, placings: Array, mode: BlendMode)
         premultiplied(decal.stored, alpha=True), next(sides), next(sides), Sampler("clamp", "clamp")
     )
     canvas = np.zeros((texture.height, texture.width, picture.shape[2]), np.float32)
-    rows = np.stack(
-        [us % 1 * texture.width, vs % 1 * texture.height, widths, heights, np.radians(angles), opacities], 1
-    )
-    in_parallel(lambda *band: filtering.stamp(canvas, picture, rows, decal.sampler.nearest, *band), *canvas.shape[:2])
+    wraps = texture.sampler.wraps
+    us, vs = (it % 1 if wraps else it.clip(-40, 40) for it in (us, vs))
+    rows = np.stack([us * texture.width, vs * texture.height, widths, heights, np.radians(angles), opacities], axis=1)
+    how = decal.sampler.nearest, wraps
+    in_parallel(lambda *band: filtering.stamp(canvas, picture, rows, *how, *band), *canvas.shape[:2])
     return over(structs.replace(texture, stored=straightened(canvas, fine=is_fine(decal.stored))), texture, mode)

@@ -5,7 +5,7 @@ import random
 from itertools import pairwise, product
 
 import builder_api as b
-from lib import finishes, joinery
+from lib import finishes, foley, joinery
 
 WALL, STRAP, STAVES = 0.03, 0.06, 7
 # Each metal's own colour, and what it turns to.
@@ -130,8 +130,15 @@ def animations() -> dict[str, b.Clip]:
     shut, wide = (0, 0, 0), (-100, 0, 0)
     return {
         "open": b.keys("lid", rotate={0: shut, 0.55: (-108, 0, 0), 0.8: wide}, ease="smooth"),
-        "close": b.keys("lid", rotate={0: wide, 0.4: shut, 0.48: (-4, 0, 0), 0.56: shut}, ease="in"),
+        "close": b.keys("lid", rotate={0: wide, 0.4: shut, 0.48: (-4, 0, 0), 0.56: shut}, ease="in").with_event(
+            0.4, "slam", "thud"
+        ),
     }
+
+
+def sounds(p: Params) -> dict[str, b.Sound]:
+    pitch = (0.9 / p.width) ** 0.5  # a larger lid groans lower
+    return {"creak": foley.creak(0.7, pitch), "squeak": foley.creak(0.35, 1.3 * pitch, seed=1), "thud": foley.thud()}
 
 
 def particles(p: Params) -> dict[str, b.Emitter]:
@@ -145,8 +152,8 @@ def particles(p: Params) -> dict[str, b.Emitter]:
 
 def triggers() -> dict[str, b.Trigger]:
     return {
-        "open": b.state(animation="open", particles="sparkles", loop=False, group="lid"),
-        "close": b.state(animation="close", loop=False, group="lid", initial=True),
+        "open": b.state(animation="open", sound="creak", particles="sparkles", loop=False, group="lid"),
+        "close": b.state(animation="close", sound="squeak", loop=False, group="lid", initial=True),
     }
 
 

@@ -127,7 +127,7 @@ def texture(p: Params) -> dict[str, b.Material]:
         )
     )
     etched = b.Texture.from_pixels((letters[:, 0] * letters[:, 3]).reshape(x.shape))
-    engraved = b.Material(b.mix_colors(p.gem, "black", 0.7), emissive=p.gem, glow=2.5 * p.runes, fluorescence=1)
+    engraved = b.Material(b.mix_colors(p.gem, "black", 0.7), emissive=p.gem, glow=2.5 * p.runes)
     return {
         "*": finish.mix(engraved, etched),
         "gem": b.Material(p.gem, roughness=0.08, emissive=p.gem, glow=0.1 + 0.4 * p.runes),
