@@ -1,0 +1,1 @@
+"""Whole kinds of object: creatures, morphed characters, plants and terrain."""
