@@ -15,7 +15,7 @@ from builder_api.ops.motion.skeleton import Joint, chain, joint, mirror_joints, 
 from builder_api.ops.outlines import circle, curve, star
 from builder_api.ops.pictures import icon, sprite
 from builder_api.ops.sound.arranging import mix_sounds, sequence_sounds
-from builder_api.ops.sound.noises import impulses, noise_sound
+from builder_api.ops.sound.noises import drift, impulses, noise_sound
 from builder_api.ops.sound.tones import fm, silence, tone, wavetable
 from builder_api.ops.texture.patterns import (
     bricks,
@@ -76,6 +76,7 @@ __all__ = [
     "curve",
     "cylinder",
     "disc",
+    "drift",
     "emitter",
     "extrude",
     "fm",

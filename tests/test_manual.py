@@ -25,6 +25,9 @@ def test_an_example_gives_the_same_in_the_sandbox_as_in_plain_python(shared, ent
     if entry.part == "mesh":
         assert len(built.triangles)
         assert np.array_equal(built.positions[built.triangles], plain.positions[plain.triangles])
+    elif entry.part == "sounds":
+        assert 0.1 < built["example"].peak < 1.5
+        assert np.array_equal(built["example"].samples, plain["example"].samples)
     else:
         assert np.array_equal(built["*"].color.pixels, plain.pixels)
 
@@ -43,7 +46,7 @@ def test_every_operation_is_in_the_manual():
         if inspect.isfunction(function) and not name.startswith("_") and name != "check"
     }
     for name, function in functions.items():
-        must_be_pictured = re.search(r"ops\.(mesh|texture|outlines)|_ops\.", function.__module__)
+        must_be_pictured = re.search(r"ops\.(mesh|texture|sound|outlines)|_ops\.(?!rigging)", function.__module__)
         assert name in pictured if must_be_pictured else re.search(rf"[`.]{name.partition('.')[2]}\b", text), name
     assert {f"b.{name}" for name in b.__all__ if name.islower()} <= functions.keys()
 

@@ -4,9 +4,11 @@ import numpy as np
 from msgspec import Struct, structs
 
 from builder_api.core import limits
+from builder_api.core.arguments import Vector, instance, number
 from builder_api.core.arrays import Array, check_array, seal_fields
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.core.transforms import compose
+from builder_api.values.clip import COLUMNS, Clip, Keys
 
 
 class Skeleton(Struct, frozen=True, eq=False):
@@ -34,6 +36,35 @@ class Skeleton(Struct, frozen=True, eq=False):
         if name not in self.names:
             raise ScriptError(f'The skeleton has no joint "{name}".{did_you_mean(str(name), self.names, "It has")}')
         return self.names.index(name)
+
+    def below(self, joint: str) -> tuple[str, ...]:
+        """The names of a joint and of all that hang from it: `rig.below("shoulder.L")`."""
+        chosen = {self.index(joint)}
+        for child, parent in enumerate(self.parents):
+            if parent in chosen:
+                chosen.add(child)
+        return tuple(self.names[member] for member in sorted(chosen))
+
+    def place(self, joint: str, clip: Clip | None = None, time: float = 0) -> Vector:
+        """Where a joint is in the model, or where a clip has it at a time in seconds: `rig.place("hand", wave, 1)`."""
+        row = self.index(joint)
+        x, y, z = (self.pivots[row] if clip is None else self.matrices(clip, time)[row, :3, 3]).tolist()
+        return x, y, z
+
+    @property
+    def pivots(self) -> Array:
+        """(joints, 3): where the joints are among the mesh's `positions`."""
+        return np.asarray(np.linalg.pinv(self.inverse_bind.astype(np.float64))[:, :3, 3])
+
+    def matrices(self, clip: Clip, time: float) -> Array:
+        """Each joint's 4x4 matrix in the model, at a time in a clip."""
+        self.check()
+        instance(clip, Clip, "clip").check()
+        rows, names, time = self.rest.astype(np.float64), np.array(self.names), number(time, "time", 0, clip.seconds)
+        if channels := [channel for channel in clip.channels if channel.path in COLUMNS]:
+            for channel, value in zip(channels, Keys(channels).at(time), strict=True):
+                rows[names == channel.joint, COLUMNS[channel.path]] = value[: channel.values.shape[1]]
+        return self.placed(rows)
 
     def transform(self, matrix: Array) -> "Skeleton":
         """This skeleton for a mesh that was moved by a 4x4 matrix."""
