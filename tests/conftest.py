@@ -9,6 +9,7 @@ from tests.support import CHECKOUT, Media, until
 
 # Kernels are compiled once for the checkout, not for each test's own home folder.
 os.environ["MOBS_KERNEL_CACHE"] = str(CHECKOUT / ".venv/kernels")
+os.environ["MOBS_AUDIO"] = "none"  # no test plays on the real device
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("repeatable")

@@ -19,7 +19,7 @@ def _at(setting: Floats1, frame: int) -> float:
 @kernel
 def trace(points: Doubles2, by_ratio: bool, out: OutFloats1) -> None:
     """Join (frame, value) points, of which there is at least one, in rising order from 0. The ends hold."""
-    out[:] = points[0, 1]
+    out[: math.ceil(min(points[0, 0], len(out)))] = points[0, 1]
     for k in range(len(points) - 1):
         start, stop, first, last = points[k, 0], points[k + 1, 0], points[k, 1], points[k + 1, 1]
         begin, end = math.ceil(min(start, len(out))), math.ceil(min(stop, len(out)))
@@ -31,8 +31,9 @@ def trace(points: Doubles2, by_ratio: bool, out: OutFloats1) -> None:
                 value *= ratio
         else:
             slope = (last - first) / (stop - start)
-            for i in range(begin, end):
-                out[i] = first + slope * (i - start)
+            stretch, value = out[begin:end], first + slope * (begin - start)
+            for i in range(len(stretch)):
+                stretch[i] = value + slope * i
     out[math.ceil(min(points[-1, 0], len(out))) :] = points[-1, 1]
 
 
@@ -98,7 +99,7 @@ def place_clicks(density: Floats1, gaps: Floats1, levels: Floats1, shapes: Float
 
 
 @kernel
-def resonate(samples: Floats2, cutoff: Floats1, damping: float, shares: Doubles1, out: OutFloats2) -> None:
+def sweep_filter(samples: Floats2, cutoff: Floats1, damping: float, shares: Doubles1, out: OutFloats2) -> None:
     """A state-variable filter with trapezoidal integrators, which stays stable however fast its cutoff moves.
 
     `shares` are those of its low, band and high outputs.
@@ -112,13 +113,35 @@ def resonate(samples: Floats2, cutoff: Floats1, damping: float, shares: Doubles1
                 square = angle * angle
                 gain = angle * (945 + square * (square - 105)) / (945 + square * (15 * square - 420))  # its tangent
                 scale = 1 / (1 + gain * (gain + damping))
-            high = (samples[i, channel] - second - (gain + damping) * first) * scale
-            band = gain * high + first
-            low = gain * band + second
-            first, second = band + gain * high, low + gain * band
-            if abs(first) + abs(second) < _SILENT:
+            # Both outputs come straight from the old states, so neither waits for the other.
+            drive = samples[i, channel] - second
+            band = scale * first + gain * scale * drive
+            low = (second + gain * scale * first) + gain * gain * scale * drive
+            first, second = 2 * band - first, 2 * low - second
+            if i % 16 == 0 and abs(first) + abs(second) < _SILENT:
                 first, second = 0.0, 0.0
-            out[i, channel] = shares[0] * low + shares[1] * band + shares[2] * high
+            out[i, channel] = (
+                shares[0] * low + shares[1] * band + shares[2] * (samples[i, channel] - damping * band - low)
+            )
+
+
+@kernel
+def ring(samples: Floats2, modes: Doubles2, out: OutFloats2) -> None:
+    """The sum of band-pass filters, each a row of its gain and its two feedbacks."""
+    for channel in range(out.shape[1]):
+        states, last, before = np.zeros((len(modes), 2)), 0.0, 0.0
+        for i in range(len(out)):
+            drive, total = samples[i, channel] - before, 0.0
+            last, before = float(samples[i, channel]), last
+            for k in range(len(modes)):
+                value = modes[k, 0] * drive + modes[k, 2] * states[k, 1] + modes[k, 1] * states[k, 0]
+                states[k, 1], states[k, 0] = states[k, 0], value
+                total += value
+            if i % 16 == 0:
+                for k in range(len(modes)):
+                    if abs(states[k, 0]) + abs(states[k, 1]) < _SILENT:
+                        states[k, 0], states[k, 1] = 0.0, 0.0
+            out[i, channel] = total
 
 
 @kernel

@@ -55,6 +55,7 @@ class Sound(Struct, frozen=True, eq=False):
     highpass = filters.highpass
     bandpass = filters.bandpass
     notch = filters.notch
+    resonate = filters.resonate
     echo = filters.echo
 
     trim = editing.trim

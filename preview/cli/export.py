@@ -1,4 +1,4 @@
-"""Write a script's object as GLB or OBJ, or one of its pictures as PNG. The ending picks the format."""
+"""Write a script's object as GLB or OBJ, a picture as PNG, or its sounds as WAV or OGG. The ending picks the format."""
 
 import argparse
 import sys
@@ -14,11 +14,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", type=Path, required=True, help=f"the file to write: {', '.join(FORMATS)}")
     add("--part", metavar="PART", help="for PNG: texture (the default), icon or sprite; for GLB without clips: mesh")
+    add("--sound", metavar="NAME", help="for WAV and OGG: write only this sound")
 
 
 def run(options: argparse.Namespace) -> int:
     try:
-        parts = parts_for(options.output, options.part)
+        parts = parts_for(options.output, options.part, options.sound)
     except ExportError as error:
         raise UsageError(str(error)) from None
     with opened(options) as (library, script):
@@ -27,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
         if snapshot.report.errors:
             return 1
         try:
-            losses = export(library, script, dict(options.set), options.output, options.part)
+            losses = export(library, script, dict(options.set), options.output, options.part, options.sound)
         except ExportError as error:
             print(plain(f"mobs export: {error}"), file=sys.stderr)
             return 1

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from builder_api.core.atomic import write_atomically
-from builder_api.core.errors import ScriptError
+from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.formats.gltf.write import write_glb
 from builder_api.formats.outgoing import Written
+from builder_api.formats.sounds import write_sounds
 from builder_api.formats.write_obj import write_obj
 from builder_api.formats.write_pictures import write_picture, write_pictures
 from builder_api.library import MediaLibrary
@@ -17,7 +18,13 @@ from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.slots import OTHER_SLOTS, materials_for
 
-FORMATS: dict[str, str] = {".glb": "glTF binary", ".obj": "Wavefront OBJ", ".png": "PNG picture"}
+FORMATS: dict[str, str] = {
+    ".glb": "glTF binary",
+    ".obj": "Wavefront OBJ",
+    ".png": "PNG picture",
+    ".wav": "WAV sound",
+    ".ogg": "Ogg Vorbis sound",
+}
 
 # For each format, the parts that can be asked for, and what each is built from. The first is the default.
 _LOOK = ("mesh", "texture")
@@ -25,6 +32,8 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     ".glb": {"animations": (*_LOOK, "animations"), "mesh": _LOOK},
     ".obj": {"mesh": _LOOK},
     ".png": {"texture": _LOOK, "icon": ("icon",), "sprite": ("sprite",)},
+    ".wav": {"sounds": ("sounds",)},
+    ".ogg": {"sounds": ("sounds",)},
 }
 _EFFECTS = ("animations", "sounds", "particles", "triggers")
 _HEADER_SIZE = 4096
@@ -34,38 +43,56 @@ class ExportError(Exception):
     """Nothing was written. The message says why."""
 
 
-def parts_for(target: Path, part: str | None = None) -> tuple[str, ...]:
+def parts_for(target: Path, part: str | None = None, sound: str | None = None) -> tuple[str, ...]:
     """The parts that an export is built from. Raises ExportError if no format has this ending, or takes this part."""
     if (choices := _CHOICES.get(target.suffix.lower())) is None:
         raise ExportError(f'"{target}" must end in one of {", ".join(FORMATS)}.')
     if part is not None and part not in choices:
         raise ExportError(f'A {target.suffix} file cannot hold "{part}". It takes {" or ".join(choices)}.')
+    if sound is not None and "sounds" not in choices:
+        raise ExportError(f"A {target.suffix} file cannot hold a sound. Choose .wav or .ogg.")
     return choices[part or next(iter(choices))]
 
 
 def export(
-    library: MediaLibrary, script: str, appearance: Mapping[str, object], target: Path, part: str | None = None
+    library: MediaLibrary,
+    script: str,
+    appearance: Mapping[str, object],
+    target: Path,
+    part: str | None = None,
+    sound: str | None = None,
 ) -> list[str]:
-    """Build afresh and write `target`, with any files that belong beside it. Gives what the format could not carry."""
-    needed, suffix = parts_for(target, part), target.suffix.lower()
+    """Build afresh and write `target`, with any files that belong beside it. Gives what the format could not carry.
+
+    `sound` names the only sound to write.
+    """
+    needed, suffix = parts_for(target, part, sound), target.suffix.lower()
     parts, report = library.snapshot(script, needed, appearance)
     if report.errors:
         raise report.errors[0]
     written = Written(target.stem)
     try:
-        _fill(written, suffix, parts)
+        _fill(written, suffix, parts if sound is None else _only(sound, parts["sounds"]))
     except ScriptError as error:
         raise ExportError(f"{script} cannot be exported. {error}") from None
-    defined = report.outline.parts if report.outline and part is None and suffix != ".png" else ()
+    defined = report.outline.parts if report.outline and part is None and suffix in (".glb", ".obj") else ()
     if left := [name for name in _EFFECTS if name in defined and name not in needed]:
         written.lose(f"{suffix[1:].upper()} cannot carry these parts: {', '.join(left)}.")
     _save(written, target, library.sources(script, needed, appearance))
     return written.losses
 
 
+def _only(name: str, sounds: Mapping[str, Any]) -> dict[str, Any]:
+    if name not in sounds:
+        raise ScriptError(f'It has no sound "{name}".{did_you_mean(name, sounds, "It has")}')
+    return {"sounds": {name: sounds[name]}}
+
+
 def _fill(written: Written, suffix: str, parts: Mapping[str, Any]) -> None:
     if picture := next((parts[name] for name in PICTURES if name in parts), None):
         write_picture(written, picture)
+    elif "sounds" in parts:
+        write_sounds(written, parts["sounds"], suffix)
     elif suffix == ".png":
         write_pictures(written, _all_flat(written, parts["mesh"], parts["texture"]))
     elif not len(parts["mesh"].triangles):

@@ -65,12 +65,15 @@ class RigWriter:
             latest = {(channel.joint, channel.path): _fitted(channel, clip.seconds) for channel in clip.channels}
             for channel in latest.values():
                 for joint, called in enumerate(self._skeleton.names if self._skeleton else ()):
-                    if called == channel.joint and channel.path != "morph":
+                    if called == channel.joint and channel.path in COLUMNS:
                         values = self._folds[joint].applied(channel.path, channel.values)
                         self._add_keys(animation, [self._nodes[joint]], channel.path, channel, values)
             if morphing and any(weights := [latest.get((morph, "morph")) for morph in morphs]):
                 together = _side_by_side(weights)
                 self._add_keys(animation, morphing, "weights", together, together.values.reshape(-1, 1))
+            lost = [path for path in ("glow", "tint") if any(it.path == path for it in clip.channels)]
+            if lost := lost + ["events"] * bool(clip.events):
+                written.lose(f'GLB cannot carry these of the clip "{name}": {", ".join(lost)}.')
             if animation.channels:
                 self._container.root.animations.append(animation)
             else:

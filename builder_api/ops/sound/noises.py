@@ -45,6 +45,17 @@ def noise_sound(seconds: float, color: NoiseColor = "white", seed: int = 0) -> S
     return Sound(sealed(result.clip(-1, 1)), RATE)
 
 
+@memoised
+def drift(seconds: float, per_second: float = 5, seed: int = 0) -> Sound:
+    """A setting that wanders between -1 and 1, and turns so often: `wind.gain(1 + 0.5 * b.drift(4, 2))`."""
+    result, per_second = room_for(seconds), number(per_second, "per_second", 0.001, 1000)
+    turns = _chance(seed).uniform(-1, 1, math.ceil(len(result) / RATE * per_second) + 2)
+    cells, along = np.divmod(np.arange((len(turns) - 1) * 8) / 8, 1)  # a curve of eight straight lines between two
+    values = np.interp(cells + along**2 * (3 - 2 * along), np.arange(len(turns)), turns)
+    audio.trace(np.column_stack([(cells + along) * RATE / per_second, values]), False, result[:, 0])
+    return Sound(sealed(result), RATE)
+
+
 def impulses(seconds: float, per_second: Moving = 20, jitter: float = 1, spread: float = 0, seed: int = 0) -> Sound:
     """Clicks to ring a filter with, from evenly spaced (`jitter` 0) to at random (1): `b.impulses(2, 30, spread=1)`.
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from builder_api.core.arguments import Vector, number
+from builder_api.core.arrays import Array
+from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import audio
 from builder_api.values.sound_ops.moving import Course, Moving, cycles_along, frequency_course
@@ -43,6 +46,23 @@ def notch(sound: Sound, pitch: Moving, resonance: float = 2) -> Sound:
     return _filtered(sound, frequency_course(pitch, "pitch"), _damping(resonance), (1, 0, 1))
 
 
+def resonate(sound: Sound, levels: Mapping[float, float], resonance: float = 20) -> Sound:
+    """Ring a body that has these levels at these pitches, each a `bandpass`: `tap.resonate({430: 1, 1190: 0.6})`."""
+    if not isinstance(levels, Mapping) or not levels:
+        raise ScriptError("levels must be a dict of levels by their hertz, such as {430: 1, 1190: 0.6}.")
+    modes = [(number(pitch, "A pitch", 1), number(level, "A level")) for pitch, level in levels.items()]
+    return _rung(sound, np.array(modes), _damping(resonance))
+
+
+@memoised
+def _rung(sound: Sound, modes: Array, damping: float) -> Sound:
+    pitches, levels = modes[modes[:, 0] < sound.rate / 2].T
+    angles, result = math.tau * pitches / sound.rate, np.zeros(sound.samples.shape, np.float32)
+    widths = np.sin(angles) * damping / 2
+    audio.ring(sound.samples, (np.array([levels * widths, 2 * np.cos(angles), widths - 1]) / (1 + widths)).T, result)
+    return with_samples(sound, result)
+
+
 def _damping(resonance: float) -> float:
     return 1 / number(resonance, "resonance", 0.05, 10_000)
 
@@ -50,7 +70,7 @@ def _damping(resonance: float) -> float:
 @memoised
 def _filtered(sound: Sound, cutoff: Course, damping: float, shares: Vector) -> Sound:
     result = np.zeros(sound.samples.shape, np.float32)
-    audio.resonate(sound.samples, cycles_along(cutoff, len(result), sound.rate), damping, np.array(shares), result)
+    audio.sweep_filter(sound.samples, cycles_along(cutoff, len(result), sound.rate), damping, np.array(shares), result)
     return with_samples(sound, result)
 
 
