@@ -185,8 +185,8 @@ class MediaObject:
                 self._early_signals = [*self._early_signals[-63:], sent]
 
     def _add(self, sent: Sent) -> None:
-        self.clock.limit = math.inf
         self.timeline.add(structs.replace(sent, time=round(self.clock.now, 6)))
+        self.clock.limit = math.inf
 
     def _part(self, name: str) -> Any:
         return self.parts.get(name, PARTS[name].placeholder)
