@@ -1,4 +1,4 @@
-"""Open a builder script or a model file in a window, and show each save at once.
+"""Open a builder script, a model file or a scenario in a window, and show each save at once.
 
 With no SCRIPT, it opens the last one, or else a sample.
 With no --set, a script has the values that it was left with.
@@ -11,6 +11,7 @@ from builder_api.library import AppearanceError
 from preview.cli.script_options import add_script_options, check_paths
 from preview.model.bundled import FIRST_SAMPLE, samples
 from preview.model.document import Document
+from preview.model.scenario import SUFFIX
 from preview.model.settings import Settings
 
 _READING_PATIENCE = 5.0  # seconds; a script that hangs must not keep the window shut
@@ -28,11 +29,16 @@ def run(options: argparse.Namespace) -> int:
         media = media or (Path(last.media) if last and last.media else None)
     check_paths(script, options.media)
     # Before Qt is imported, so that the script builds on another core meanwhile.
-    document = Document(script, media, dict(options.set) or settings.overrides_for(script))
+    if script.suffix.lower() == SUFFIX:
+        from preview.model.scenario_jobs import open_scenario
+
+        document = open_scenario(script, media, dict(options.set))
+    else:
+        document = Document(script, media, dict(options.set) or settings.overrides_for(script))
     try:
         if options.set:
             document.wait_until_read(_READING_PATIENCE)
-            if causes := [complaint.cause for complaint in document.complaints]:
+            if causes := [it.cause for it in document.complaints if it.name in dict(options.set)]:
                 raise AppearanceError(" ".join(causes), document.name)
         from preview.ui.start import run_window
 

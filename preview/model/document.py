@@ -1,4 +1,4 @@
-"""One open script: its library, its media object, and the values that the user has changed."""
+"""One open script: its library, its media object, its time, and the values that the user has changed."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -8,6 +8,9 @@ from builder_api.core.parameters import Complaint, Parameter, Value, resolve
 from builder_api.library import GameObject, MediaLibrary
 from builder_api.library.files import absolute
 from builder_api.script.parts import PARTS, PICTURES
+from preview.model.recording import Recording
+from preview.model.scenario import Scenario
+from preview.model.transport import Transport
 
 
 class Document:
@@ -21,8 +24,14 @@ class Document:
         self._object = GameObject(self.name, overrides)
         self._wanted = {part for part in PARTS if part not in PICTURES}
         self._was_read = threading.Event()
-        self._exporting = threading.Lock()
+        self.kept_open = threading.Lock()
+        """`close` waits for whoever holds it."""
         self.media = self.library.request(self._object, self._wanted)
+        self.recording = Recording(self._object)
+        self.transport = Transport(self.media, self.recording)
+        self.scenario: Scenario | None = None
+        """The one that was last opened or saved."""
+        self.scenario_path: Path | None = None
         self.media.on_report(self._reported)
         self._reported()
 
@@ -46,18 +55,27 @@ class Document:
     def is_changed(self, parameter: Parameter) -> bool:
         return any(name in self._object.appearance for name in (parameter.name, *parameter.was))
 
-    def set(self, parameter: Parameter, value: Value) -> None:
-        self._object.appearance = self._without(parameter) | {parameter.name: value}
+    def accepted(self, appearance: Mapping[str, Value]) -> dict[str, Value]:
+        """As the script takes them now: renamed, clamped or left out. If it cannot be read, as they are."""
+        if self.media.report.outline is None:
+            return dict(appearance)
+        values = resolve(parameters := self.parameters, appearance)[0]
+        return {it.name: values[it.name] for it in parameters if appearance.keys() & {it.name, *it.was}}
 
-    def reset(self, parameter: Parameter) -> None:
-        self._object.appearance = self._without(parameter)
+    def set(self, parameter: Parameter, value: Value | None) -> None:
+        """None resets it. It holds for the whole timeline, unless changes are being recorded."""
+        if self.recording.is_on:
+            self.recording.record({parameter.name: parameter.default if value is None else value}, self.transport.now)
+            return
+        taken = {other.name for other in self.parameters} - {parameter.name}
+        values = {} if value is None else {parameter.name: value}
+        self.recording.set_throughout(values, {parameter.name, *parameter.was} - taken, self.transport.now)
 
     def reset_all(self) -> None:
-        self._object.appearance = {}
-
-    def press(self, signal: str) -> None:
-        """Fire a signal, or turn off a state that is on."""
-        (self.media.stop if signal in self.media.states else self.media.signal)(signal)
+        if not self.recording.is_on:
+            self.recording.load({}, [], self.transport.now)
+        elif defaults := {it.name: it.default for it in self.parameters if self.is_changed(it)}:
+            self.recording.record(defaults, self.transport.now)
 
     def reload(self) -> None:
         self.library.reload(self._object)
@@ -68,26 +86,20 @@ class Document:
 
     def exporting(self, target: Path) -> Callable[[], list[str]]:
         """The work of exporting with the values that the controls show now, for any thread. It says what was lost."""
-        values = self.resolved(self.parameters)
-        appearance = {each.name: values[each.name] for each in self.parameters if self.is_changed(each)}
+        appearance = self.accepted(self.overrides)
 
         def work() -> list[str]:
             from preview.model.export import export
 
-            with self._exporting:
+            with self.kept_open:
                 return export(self.library, self.name, appearance, target)
 
         return work
 
     def close(self) -> None:
         """An export in progress is finished first."""
-        with self._exporting:
+        with self.kept_open:
             self.library.close()
-
-    def _without(self, parameter: Parameter) -> dict[str, Value]:
-        taken = {other.name for other in self.parameters} - {parameter.name}
-        names = {parameter.name, *parameter.was} - taken
-        return {name: value for name, value in self.overrides.items() if name not in names}
 
     def _reported(self) -> None:
         report = self.media.report

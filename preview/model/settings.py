@@ -28,6 +28,11 @@ class Settings(msgspec.Struct):
     recent: list[Opening] = []
     geometry: bytes = b""
     docks: bytes = b""
+    offered_panels: list[str] = []
+    """The optional panels that the script had a use for when `docks` was saved."""
+    declined_panels: list[str] = []
+    volume: float = 0.8
+    muted: bool = False
     always_on_top: bool = False
     editor: str = ""
 

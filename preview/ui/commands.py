@@ -32,6 +32,10 @@ class Commands:
         file.addSeparator()
         add_action(file, "E&xport…", "Ctrl+Shift+E", "export", window.exporter.ask)
         file.addSeparator()
+        add_action(file, "O&pen Scenario…", "Ctrl+Shift+O", "", window.scenarios.ask_to_open)
+        add_action(file, "S&ave Scenario…", "Ctrl+S", "", window.scenarios.ask_to_save)
+        add_action(file, "Save Cl&ip…", "Ctrl+Shift+S", "", window.scenarios.ask_for_clip)
+        file.addSeparator()
         edit = add_action(file, "&Edit Script", "Ctrl+E", "edit", lambda: window.edit(window.document.name, 1))
         add_action(file, "&Choose Editor…", "", "", lambda: dialogs.choose_editor(window))
         reload = add_action(file, "Re&load", "F5", "reload", lambda: window.document.reload())
@@ -39,22 +43,22 @@ class Commands:
         add_action(file, "&Quit", "Ctrl+Q", "", window.close)
 
         target = bar.addMenu("&Object")
-        self.pause = add_switch(target, "&Pause", "Space", "pause", window.set_paused)
         add_action(target, "&Reset All Parameters", "Ctrl+R", "reset", window.reset_all)
+        bar.addMenu(window.playback.menu)
 
         self.view = view = ViewMenu(bar.addMenu("&View"), viewport)
 
         self.panels = bar.addMenu("&Window")
         self.on_top = add_switch(self.panels, "Always on &Top", "Ctrl+T", "pin", window.set_always_on_top)
         self.on_top.setChecked(window.settings.always_on_top)
-        add_action(self.panels, "Reset &Layout", "", "", window.reset_layout)
+        add_action(self.panels, "Reset &Layout", "", "", window.docks.reset)
         self.panels.addSeparator()
         self.panels.addActions([dock.toggleViewAction() for dock in window.docks.values()])
         textures = equip(window.docks["Textures"].toggleViewAction(), "T", "texture")
 
         add_action(bar.addMenu("&Help"), "&Keys and Mouse", "F1", "", lambda: dialogs.show_keys(window))
         self.button_groups = [
-            ButtonGroup([edit, reload, self.pause], rank=1),
+            ButtonGroup([edit, reload], rank=1),
             ButtonGroup([view.frame, view.cameras.menuAction()], rank=2),
             ButtonGroup([view.lighting.menu.menuAction(), view.show.menu.menuAction(), textures], rank=0),
             ButtonGroup(view.switches, rank=3),

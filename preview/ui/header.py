@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from builder_api.library import BuildError
 from preview.model.document import Document
 from preview.model.messages import current_errors
-from preview.ui.widgets import Label, action_button, line_up, restyle, tooltip
+from preview.ui.widgets import Label, action_button, line_up, restyle, show_what_fits, tooltip
 
 _ROOM_FOR_WORDS = 0.45  # of the width, at least
 
@@ -44,10 +44,7 @@ class Header(QFrame):
         self.setMinimumWidth(1)  # or the buttons would keep the window from narrowing
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() * (1 - _ROOM_FOR_WORDS)
-        for _, group in sorted(self._groups.items()):
-            room -= group.sizeHint().width()
-            group.setVisible(room >= 0)
+        show_what_fits((group for _, group in sorted(self._groups.items())), self.width() * (1 - _ROOM_FOR_WORDS))
 
     def refresh(self, document: Document) -> None:
         media = document.media
@@ -56,7 +53,9 @@ class Header(QFrame):
         self.note.setCursor(Qt.CursorShape.PointingHandCursor if errors else Qt.CursorShape.ArrowCursor)
         self.title.setText(document.path.name)
         self.title.setToolTip(tooltip(str(document.path)))
-        if errors:
+        if errors and errors[0] in media.report.mistakes:  # these come last, and stop no part
+            badge, note = "Error", str(errors[0])
+        elif errors:
             badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
         elif media.report.is_preparing:
             badge, note = "Preparing", "Compiling Mobs's kernels for this machine. That is needed only once."

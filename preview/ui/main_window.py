@@ -1,33 +1,37 @@
 """The window: it holds the panels, and passes the library's news on to them."""
 
 import threading
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from builder_api.formats import MODEL_SUFFIXES
 from builder_api.render.renderer import FALLBACK_NOTE
 from builder_api.values.mesh import EMPTY_MESH
 from preview.model.document import Document
 from preview.model.editor import NoEditorError, open_editor
+from preview.model.messages import current_errors
+from preview.model.scenario import SUFFIX
 from preview.model.settings import Opening, Settings
 from preview.model.summaries import measures
 from preview.ui.commands import Commands
 from preview.ui.console import Console
+from preview.ui.docks import Docks
 from preview.ui.exporting import Exporter
 from preview.ui.header import Header
 from preview.ui.parameter_panel import ParameterPanel
 from preview.ui.parts_panel import PartsPanel
+from preview.ui.playback import Playback
+from preview.ui.scenario_files import ScenarioFiles
 from preview.ui.signal_panel import SignalPanel
 from preview.ui.texture_panel import TexturePanel
 from preview.ui.viewport import Viewport
-from preview.ui.widgets import Label, line_up, one_line, restyle, tooltip
+from preview.ui.widgets import Label, line_up, one_line, tooltip
 
 _FIRST_SIZE = QSize(1280, 800)
-_OPENABLE = (".py", *MODEL_SUFFIXES)
+_OPENABLE = (".py", SUFFIX, *MODEL_SUFFIXES)
 _PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
 
 
@@ -46,15 +50,24 @@ class MainWindow(QMainWindow):
         self.parameters, self.signals = ParameterPanel(), SignalPanel(self)
         self.parts, self.console = PartsPanel(), Console()
         self.textures, self.exporter = TexturePanel(), Exporter(self)
-        panels = {"Parameters": self.parameters, "Signals": self.signals, "Parts": self.parts, "Console": self.console}
-        self.docks = {
-            title: self._dock(title, panel) for title, panel in (*panels.items(), ("Textures", self.textures))
+        self.playback, self.scenarios = Playback(self), ScenarioFiles(self)
+        panels = {
+            "Parameters": self.parameters,
+            "Signals": self.signals,
+            "Timeline": self.playback.timeline,
+            "Trace": self.playback.trace,
+            "Sound": self.playback.sound.holder,
+            "Parts": self.parts,
+            "Console": self.console,
+            "Textures": self.textures,
         }
+        self.docks = Docks(self, settings, panels)
         self.commands = Commands(self)
         self.header = Header(self.commands.button_groups)
         self.look_note, self.measures = Label(role="notice"), Label(role="muted")
-        self.statusBar().addPermanentWidget(self.look_note)
-        self.statusBar().addPermanentWidget(self.measures)
+        for note in (self.playback.bar.counts, self.playback.sound.note, self.look_note, self.measures):
+            self.statusBar().addPermanentWidget(note)
+        self.playback.sound.note.hide()
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
         self._lay_out()
@@ -65,14 +78,17 @@ class MainWindow(QMainWindow):
         self._reported.connect(self._refresh_soon, Qt.ConnectionType.QueuedConnection)
         self.parameters.edited.connect(self._refresh_soon)
         self.parameters.refused.connect(self.say)
-        self.signals.sent.connect(self.viewport.redraw)
+        self.signals.refused.connect(self.say)
+        for title in ("Timeline", "Trace", "Sound"):  # they are not kept up to date while out of view
+            self.docks[title].visibilityChanged.connect(lambda _: self._refresh_soon())
         self.header.place_chosen.connect(self.edit)
         self.console.place_chosen.connect(self.edit)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)
         self.viewport.fell_back.connect(self._note_fallback)
         self.viewport.look_changed.connect(self._note_look)
-        self.viewport.first_drawn.connect(self.textures.wake, Qt.ConnectionType.QueuedConnection)
+        for wake in (self.textures.wake, self.playback.sound.begin):
+            self.viewport.first_drawn.connect(wake, Qt.ConnectionType.QueuedConnection)
 
     def appear(self) -> None:
         self.show()
@@ -82,9 +98,17 @@ class MainWindow(QMainWindow):
                 QTimer.singleShot(0, dock, dock.show)
 
     def open(self, path: Path, media_root: Path | None = None) -> None:
+        """A script, a model or a scenario."""
+        if path.suffix.lower() == SUFFIX:
+            self.scenarios.open(path)
+        else:
+            self._remember()
+            self.replace_document(Document(path, media_root, self.settings.overrides_for(path)))
+
+    def replace_document(self, document: Document) -> None:
         old = self.document
         self._remember()
-        self.show_document(Document(path, media_root, self.settings.overrides_for(path)))
+        self.show_document(document)
         threading.Thread(target=old.close, name="closing").start()
 
     def show_document(self, document: Document) -> None:
@@ -92,15 +116,21 @@ class MainWindow(QMainWindow):
         document.media.on_change(lambda _: self._parts_replaced.emit())
         document.media.on_report(self._reported.emit)
         self.setWindowTitle(f"{one_line(document.name)} - Mobs")
-        self.commands.pause.setChecked(False)
-        self.viewport.show_media(document.media)
+        camera = document.scenario.camera if document.scenario else None
+        self.viewport.show_media(document.media, self.playback.frame, camera)
         self.refresh_panels()
         self._remember()
 
     def refresh_panels(self) -> None:
         for panel in (self.header, self.parameters, self.signals, self.parts, self.console, self.textures):
             panel.refresh(self.document)
-        self.measures.setText(measures(self.document.media.parts.get("mesh", EMPTY_MESH)))
+        media = self.document.media
+        self.measures.setText(measures(media.parts.get("mesh", EMPTY_MESH)))
+        if "triggers" in media.parts:  # until then the layout stays as it is
+            self.docks.offer([*["Timeline", "Trace"] * bool(media.triggers), *["Sound"] * bool(media.sounds)])
+        self.docks.note_errors(bool(current_errors(media.report)))
+        self.scenarios.refresh(self.document)
+        self.playback.refresh()
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(one_line(text), 8000)
@@ -118,30 +148,17 @@ class MainWindow(QMainWindow):
             row.field.discard_typing()
         self.refresh_panels()
 
-    def set_paused(self, paused: bool) -> None:
-        self.document.media.clock.paused = paused
-        self.viewport.redraw()
-
     def set_always_on_top(self, on: bool) -> None:
         self.settings.always_on_top = on
         if handle := self.windowHandle():  # the widget's own setter would hide the window and make it anew
             handle.setFlag(Qt.WindowType.WindowStaysOnTopHint, on)
             self.overrideWindowFlags(handle.flags())
 
-    def reset_layout(self) -> None:
-        right, bottom = Qt.DockWidgetArea.RightDockWidgetArea, Qt.DockWidgetArea.BottomDockWidgetArea
-        *usual, textures = self.docks.values()
-        areas = (right, right, bottom, bottom, Qt.DockWidgetArea.LeftDockWidgetArea)
-        for dock, area in zip(self.docks.values(), areas, strict=True):
-            dock.setFloating(False)
-            self.addDockWidget(area, dock)
-            dock.setVisible(dock is not textures)
-        rest, low = self.width() - 346, min(184, self.height() // 4)
-        self.resizeDocks(usual, [340, 340, rest * 11 // 20, rest * 9 // 20], Qt.Orientation.Horizontal)
-        self.resizeDocks(usual, [self.height() - low - 56, low, low, low], Qt.Orientation.Vertical)
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.settings.geometry, self.settings.docks = bytes(self.saveGeometry().data()), bytes(self.saveState().data())
+        self.settings.geometry = bytes(self.saveGeometry().data())
+        self.docks.save()
+        self._panel_timer.blockSignals(True)  # nothing may open the speaker again
+        self.playback.close()
         self._remember()
         self.document.close()
 
@@ -159,14 +176,6 @@ class MainWindow(QMainWindow):
         if script and event.type() == QEvent.Type.Drop:
             self.open(script)
 
-    def _dock(self, title: str, panel: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setWidget(panel)
-        dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
-        panel.setMinimumWidth(280 if panel in (self.parameters, self.textures) else 160)
-        return dock
-
     def _note_look(self) -> None:
         self.look_note.setText("  \N{MIDDLE DOT}  ".join(self.commands.view.unusual()))
 
@@ -182,15 +191,15 @@ class MainWindow(QMainWindow):
         picture.setMinimumSize(200, 120)
         column = line_up(middle, down=True, gap=0)
         column.addWidget(self.header)
+        column.addWidget(self.scenarios.banner)
         column.addWidget(picture, 1)
+        column.addWidget(self.playback.bar)
         self.setCentralWidget(middle)
         middle.setFocus()
         self.viewport.pressed.connect(middle.setFocus)
-        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.resize((self.screen().availableSize() * 0.92).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self.settings.geometry)
-        self.reset_layout()
-        self.restoreState(self.settings.docks)
+        self.docks.restore()
 
     def _refresh_soon(self) -> None:
         if not self._panel_timer.isActive():

@@ -1,5 +1,6 @@
 """A row for each of the script's parameters, under its group."""
 
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
@@ -27,18 +28,20 @@ _LABEL_SHARE = 0.42  # of the panel's width, at most
 
 
 class Row(QWidget):
-    def __init__(self, panel: "ParameterPanel", parameter: Parameter) -> None:
+    edited = Signal(object)
+    """The new value, or None for a reset."""
+
+    def __init__(self, parameter: Parameter) -> None:
         super().__init__()
         self.parameter = parameter
         self.label, self.field = Label(parameter.title, "name"), FIELDS[parameter.type](parameter)
         self.reset = icon_button(
-            "reset", f"Reset to {spell(parameter.default) or 'nothing'}", lambda: panel.change(self, None)
+            "reset", f"Reset to {spell(parameter.default) or 'nothing'}", lambda: self._change(None)
         )
         keeps_room = self.reset.sizePolicy()
         keeps_room.setRetainSizeWhenHidden(True)
         self.reset.setSizePolicy(keeps_room)
-        self.field.edited.connect(lambda value: panel.change(self, value))
-        self.field.refused.connect(panel.refused)
+        self.field.edited.connect(self._change)
         facts = f"{parameter.name}: {parameter.allowed}" if parameter.is_numeric else parameter.name
         self.setToolTip(tooltip("\n".join(filter(None, (parameter.title, parameter.help, facts)))))
         self.setStatusTip(one_line(parameter.help))
@@ -51,6 +54,11 @@ class Row(QWidget):
         self.field.display(value)
         self.reset.setVisible(is_changed)
         restyle(self.label, "changed", is_changed)
+
+    def _change(self, value: Value | None) -> None:
+        self.edited.emit(value)
+        self.field.discard_typing()
+        self.display(self.parameter.default if value is None else value, value is not None)
 
 
 class Heading(QToolButton):
@@ -98,21 +106,21 @@ class ParameterPanel(Scroller):
         for name, row in self.rows.items():
             row.display(values[name], document.is_changed(row.parameter))
 
-    def change(self, row: Row, value: Value | None) -> None:
-        """None resets."""
+    def _row(self, parameter: Parameter) -> Row:
+        row = Row(parameter)
+        row.edited.connect(partial(self._set, parameter))
+        row.field.refused.connect(self.refused)
+        return row
+
+    def _set(self, parameter: Parameter, value: Value | None) -> None:
         assert self._document
-        if value is None:
-            self._document.reset(row.parameter)
-        else:
-            self._document.set(row.parameter, value)
-        row.field.discard_typing()
-        row.display(row.parameter.default if value is None else value, value is not None)
+        self._document.set(parameter, value)
         self.edited.emit()
 
     def _arrange(self) -> None:
         before: list[QWidget] = [*self.rows.values(), *self._headings.values()]
         kept = {repr(row.parameter): row for row in self.rows.values()}
-        self.rows = {p.name: kept.get(repr(p)) or Row(self, p) for p in self._parameters}
+        self.rows = {p.name: kept.get(repr(p)) or self._row(p) for p in self._parameters}
         groups = dict.fromkeys(parameter.group for parameter in self._parameters if parameter.group)
         self._headings = {group: self._headings.get(group) or self._heading(group) for group in groups}
         ordered: list[QWidget] = []

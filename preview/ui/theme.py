@@ -23,6 +23,11 @@ COLORS = {
     "warning": "#e6c36a",
     "error": "#f0908a",
     "alarm": "#3f2528",
+    "caution": "#3d3524",
+    "clip": "#7fb0ea",
+    "sound": "#6fcfc0",
+    "particles": "#e79a6b",
+    "change": "#c7a2ee",
 }
 
 

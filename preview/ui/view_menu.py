@@ -93,6 +93,7 @@ class ViewMenu:
 
         menu.addSeparator()
         self.switches = [switch(menu, field, *details) for field, details in _SWITCHES.items()]
+        self.skeleton = switch(menu, "skeleton", "S&keleton", "K")
 
     def unusual(self) -> list[str]:
         """The choices in force that change the object's colours, which one could forget having made."""

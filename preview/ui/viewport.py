@@ -1,7 +1,7 @@
 """The picture. It is a native OpenGL window: a QOpenGLWidget would have Qt compose the whole window for each frame."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -46,6 +46,7 @@ class Viewport(QWindow):
     fell_back = Signal(str)
     look_changed = Signal()
     first_drawn = Signal()
+    began_playing = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,6 +69,8 @@ class Viewport(QWindow):
         self.frames_drawn = 0
         self._renderer: Renderer | None = None
         self._media: MediaObject | None = None
+        self._frame_of: Callable[[Mesh], Frame] = lambda _: Frame()
+        self._is_playing = False
         self._drawn: Mapping[str, Any] | None = None
         self._awaits_framing = False
         self._framed: Bounds | None = None  # until the user moves the camera, a resize keeps these in view
@@ -86,8 +89,15 @@ class Viewport(QWindow):
         pending = self._next_frame.isActive() or self._refinement.isActive()
         return not pending and self._media is not None and self._media.parts is self._drawn
 
-    def show_media(self, media: MediaObject) -> None:
-        self._media, self._awaits_framing, self.camera = media, True, Camera()
+    @property
+    def is_overdue(self) -> bool:
+        """Whether a change is waiting to be drawn."""
+        return self._next_frame.isActive() and not self._next_frame.interval()
+
+    def show_media(self, media: MediaObject, frame_of: Callable[[Mesh], Frame], camera: Camera | None) -> None:
+        """Without a camera, the object is framed."""
+        self._media, self._frame_of, self._framed = media, frame_of, None
+        self._awaits_framing, self.camera = camera is None, camera or Camera()
         self.redraw()
 
     def parts_changed(self) -> None:
@@ -102,6 +112,10 @@ class Viewport(QWindow):
 
     def redraw(self) -> None:
         self._next_frame.start(0)
+
+    def keep_playing(self) -> None:
+        if not self._next_frame.isActive():
+            self._next_frame.start(1)
 
     def frame_object(self) -> None:
         if self._media and (mesh := self._media.parts.get("mesh")):
@@ -128,7 +142,7 @@ class Viewport(QWindow):
             return
         began, parts = time.monotonic(), self._media.parts
         mesh = parts.get("mesh", EMPTY_MESH)
-        frame = self._media.frame(mesh) if "mesh" in parts else Frame()
+        frame = self._frame_of(mesh) if "mesh" in parts else Frame()
         if self._awaits_framing and len(mesh.triangles):
             self._awaits_framing = False
             self._fit_to(mesh, frame)
@@ -146,6 +160,9 @@ class Viewport(QWindow):
             if not self._last_frame_at:
                 self.first_drawn.emit()
             self._last_frame_at = now
+        if is_playing and not self._is_playing:
+            self.began_playing.emit()
+        self._is_playing = is_playing
         if is_playing:
             self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - now))))
         elif renderer.is_software:

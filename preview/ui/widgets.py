@@ -1,11 +1,12 @@
 """Small widgets that several panels use. Each shows text as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -49,6 +50,13 @@ def line_up(
     layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
     return layout
+
+
+def show_what_fits(widgets: Iterable[QWidget], room: float) -> None:
+    """Side by side, the first ones first."""
+    for widget in widgets:
+        room -= widget.sizeHint().width()
+        widget.setVisible(room >= 0)
 
 
 class Label(QLabel):
@@ -106,6 +114,28 @@ class Scroller(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+
+class Painted(QAbstractScrollArea):
+    """A panel that paints itself, and scrolls up and down."""
+
+    resized = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def scroll_over(self, length: int, room: int, step: int) -> None:
+        bar = self.verticalScrollBar()
+        bar.setRange(0, max(length - room, 0))
+        bar.setPageStep(room)
+        bar.setSingleStep(step)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
 
 def icon_button(name: str, tip: str, clicked: Callable[[], object]) -> QToolButton:

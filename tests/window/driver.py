@@ -110,3 +110,13 @@ class Driver:
 
     def console(self):
         return self.window.console.toPlainText()
+
+    @property
+    def playback(self):
+        return self.window.playback
+
+    def traced(self, words):
+        """The trace's line that reads so, once there is one."""
+        return self.until(
+            lambda: next((it for it in self.playback.log.lines if " ".join(it[1:]).strip() == words), None)
+        )

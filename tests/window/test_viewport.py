@@ -150,7 +150,7 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
         for number in numbers:
             media.write(source.replace("NUMBER", str(number)))
             ui.until(lambda number=number: ui.media.description == str(number))
-            ui.media.clock._state = (ui.media.clock._state[0] - 3.6, False)
+            ui.media.clock.now += 3.6
             ui.media.signal("puff")
         ui.settle()
         viewport.context.makeCurrent(viewport)

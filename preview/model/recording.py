@@ -1,0 +1,49 @@
+"""The parameter values that the user has set: for the whole timeline, or from some time on."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from builder_api.core.parameters import Value
+from builder_api.library import GameObject
+from preview.model.scenario import Change, Scenario
+
+_SHORTEST_STEP = 0.1  # seconds; a drag is recorded no more finely
+
+
+class Recording:
+    """Keeps a game object's appearance at what it is for the time that is shown."""
+
+    def __init__(self, game_object: GameObject) -> None:
+        self._object = game_object
+        self.is_on = False
+        self.first: dict[str, Value] = game_object.appearance.copy()
+        """The values before any change."""
+        self.changes: list[Change] = []
+        """In order of time. The list is replaced, never altered."""
+
+    def load(self, first: Mapping[str, Value], changes: Iterable[Change], time: float) -> None:
+        self.first, self.changes = dict(first), sorted(changes, key=lambda change: change.time)
+        self.follow(time)
+
+    def set_throughout(self, values: Mapping[str, Value], replacing: Collection[str], time: float) -> None:
+        """Whatever was set or recorded for the names in `replacing` is forgotten."""
+
+        def without(old: Mapping[str, Value]) -> dict[str, Value]:
+            return {name: value for name, value in old.items() if name not in replacing}
+
+        changes = (Change(change.time, rest) for change in self.changes if (rest := without(change.appearance)))
+        self.load(without(self.first) | dict(values), changes, time)
+
+    def record(self, values: Mapping[str, Value], time: float) -> None:
+        new, changes = Change(time, dict(values)), list(self.changes)
+        last = next((change for change in reversed(changes) if change.time <= time), None)
+        if last and (
+            last.time == time or (time - last.time < _SHORTEST_STEP and last.appearance.keys() == values.keys())
+        ):
+            changes.remove(last)
+            new = Change(last.time, last.appearance | new.appearance)
+        self.load(self.first, [*changes, new], time)
+
+    def follow(self, time: float) -> None:
+        values = Scenario(script="", appearance=self.first, changes=self.changes).appearance_at(time)
+        if repr(values) != repr(self._object.appearance):  # to ==, 1 and True are the same
+            self._object.appearance = values
