@@ -1,12 +1,13 @@
 """What is heard, as a pure function of the timeline. It runs in a client's process, so it uses no kernel."""
 
 import math
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from builder_api.core import limits
 from builder_api.core.arrays import Array
+from builder_api.playback.player import audible
 from builder_api.playback.spans import RELEASE, Span
 from builder_api.playback.timeline import Timeline
 from builder_api.values.sound import Sound
@@ -23,48 +24,75 @@ _MEMORY = np.array([1, 1, 1, *np.linspace(1, 0, 10, endpoint=False)])
 _TAPS = np.arange(-7, 9)
 
 
+class _Voice(NamedTuple):
+    sound: Sound
+    start: float
+    volume: float
+    loops: bool
+    cut: float | None
+    """When it was cut short, if that is by the chunk's end."""
+
+
+class _Chunk(NamedTuple):
+    voices: list[_Voice]
+    samples: Array
+    """Their plain sum."""
+    most_gain: float
+
+
 class Mixer:
     """Frame n is what sounds at the time `n * speed / RATE`. What it keeps between blocks only saves time."""
 
     def __init__(self, timeline: Timeline, speed: float = 1.0) -> None:
         self.timeline, self.speed = timeline, speed
         self._version = -1
-        self._chunks: dict[int, tuple[Array, float]] = {}
+        self._chunks: dict[int, _Chunk] = {}
 
     def block(self, first: int, count: int) -> Array:
         """(count, 2) float32 from frame `first` on. Where it would be too loud, it is turned down beforehand."""
-        if self._version != self.timeline.version:
-            self._version, self._chunks = self.timeline.version, {}
         low, high = first // _CHUNK, (first + count) // _CHUNK + 1
-        numbers = range(low + 1 - len(_MEMORY), high + 1)
-        self._chunks = {number: self._chunks.get(number) or self._chunk(number) for number in numbers}
-        needs = np.array([need for _, need in self._chunks.values()])
+        self._prepare(range(low + 1 - len(_MEMORY), high + 1))
+        needs = np.array([chunk.most_gain for chunk in self._chunks.values()])
         edges = (np.lib.stride_tricks.sliding_window_view(needs, len(_MEMORY)) ** _MEMORY[::-1]).min(axis=1)
         gains = (edges[:-1, None] + np.diff(edges)[:, None] * (_FRAMES / _CHUNK)).reshape(-1, 1)
-        mixed = np.concatenate([self._chunks[number][0] for number in range(low, high)]) * gains
+        mixed = np.concatenate([self._chunks[number].samples for number in range(low, high)]) * gains
         return np.asarray(mixed[first - low * _CHUNK :][:count], np.float32)
 
-    def _chunk(self, number: int) -> tuple[Array, float]:
-        """The plain sum, and the most gain that it can take."""
-        score, frames = self.timeline.score, number * _CHUNK + _FRAMES
-        voices = sounds_between(self.timeline, *(frames[[0, -1]] * (self.speed / RATE)).tolist())
-        total = np.zeros((_CHUNK, 2))
-        # As in `audible`, the loops and the newest are kept. Those that are dying away come on top.
-        voices.sort(key=lambda span: (span.stop == span.end, span.loops, span.start))
-        for span in voices[-2 * limits.VOICES.most :]:
-            total += self._voice(score.sounds, span, frames)
-        peak, level = np.abs(total).max(), math.sqrt(np.square(total).mean())
-        return total, 1 / max(peak / CEILING, level / LOUDEST, 1.0)
+    def _prepare(self, numbers: range) -> None:
+        """After a signal, only the chunks whose voices it changed are mixed again."""
+        version, chunks = self.timeline.version, self._chunks
+        if doubtful := [number for number in numbers if version != self._version or number not in chunks]:
+            spans = sounds_between(self.timeline, self._times(doubtful[0])[0], self._times(doubtful[-1])[1])
+            for number in doubtful:
+                voices = self._voices(spans, *self._times(number))
+                if number not in chunks or chunks[number].voices != voices:
+                    chunks[number] = self._mixed(voices, number * _CHUNK + _FRAMES)
+        self._version, self._chunks = version, {number: chunks[number] for number in numbers}
 
-    def _voice(self, sounds: Mapping[str, Sound], span: Span, frames: Array) -> Array | float:
-        if (sound := sounds.get(span.name)) is None or not len(sound.samples):  # new parts have just arrived
-            return 0.0
-        since = frames - math.ceil(span.start * RATE / self.speed - 1e-6)
-        samples = in_channels(_read(sound, since, self.speed * sound.rate / RATE, span.loops), 2)
-        level = span.amount * (since >= 0)
-        if span.stop < span.end:
-            level = level * np.clip((span.stop - frames * (self.speed / RATE)) / RELEASE + 1, 0, 1)
-        return np.asarray(samples * level[:, None])
+    def _times(self, number: int) -> tuple[float, float]:
+        return number * _CHUNK * self.speed / RATE, (number + 1) * _CHUNK * self.speed / RATE
+
+    def _voices(self, spans: list[Span], since: float, until: float) -> list[_Voice]:
+        """Those that are dying away come on top of the limit."""
+        sounds = self.timeline.score.sounds
+        ending = [span for span in spans if span.start <= until and span.stop <= until and since <= span.end]
+        return [
+            _Voice(sound, it.start, it.amount, it.loops, it.stop if it.stop <= until and it.stop < it.end else None)
+            for it in (*audible(spans, until), *ending[-limits.VOICES.most :])
+            if (sound := sounds.get(it.name)) and len(sound.samples)  # new parts may have just arrived
+        ]
+
+    def _mixed(self, voices: list[_Voice], frames: Array) -> _Chunk:
+        total = np.zeros((_CHUNK, 2))
+        for sound, start, volume, loops, cut in voices:
+            since = frames - math.ceil(start * RATE / self.speed - 1e-6)
+            level = volume * (since >= 0)
+            if cut is not None:
+                level = level * np.clip((cut - frames * (self.speed / RATE)) / RELEASE + 1, 0, 1)
+            samples = _read(sound.samples, since, self.speed * sound.rate / RATE, loops)
+            total += in_channels(samples, 2) * level[:, None]
+        peak, loudness = np.abs(total).max(), math.sqrt(np.square(total).mean())
+        return _Chunk(voices, total, 1 / max(peak / CEILING, loudness / LOUDEST, 1.0))
 
 
 def sounds_between(timeline: Timeline, since: float, until: float) -> list[Span]:
@@ -73,16 +101,13 @@ def sounds_between(timeline: Timeline, since: float, until: float) -> list[Span]
     return [span for span in timeline.spans(max(since, 0.0), until) if span.kind == "sound" and span.amount]
 
 
-def _read(sound: Sound, frames: Array, step: float, loops: bool) -> Array:
-    def at(places: Array) -> Array:
-        found = sound.samples.take(places % len(sound.samples), axis=0)
-        if not loops and (places.flat[0] < 0 or places.flat[-1] >= len(sound.samples)):
-            found[(places < 0) | (places >= len(sound.samples))] = 0
-        return np.asarray(found)
-
-    if step == 1:
-        return at(frames)
-    cells, between = np.divmod(frames * step, 1)
-    shapes = sinc_shapes(len(_TAPS), 1024, 0.45 / min(max(step, 1), 4))
-    weights = shapes[(between * (len(shapes) - 1) + 0.5).astype(np.intp)]
-    return np.asarray((weights[:, None] @ at(cells.astype(np.int64)[:, None] + _TAPS))[:, 0])
+def _read(samples: Array, frames: Array, step: float, loops: bool) -> Array:
+    """The samples at `frames * step`, which rise."""
+    cells, taps = np.floor(frames * step).astype(np.int64)[:, None], _TAPS if step != 1 else np.zeros(1, np.int64)
+    near = samples.take(cells % len(samples) + taps, axis=0, mode="wrap")
+    if not loops and (cells[0, 0] + taps[0] < 0 or cells[-1, 0] + taps[-1] >= len(samples)):
+        near[(cells + taps < 0) | (cells + taps >= len(samples))] = 0
+    if step != 1:
+        shapes = sinc_shapes(len(taps), 1024, 0.45 / min(max(step, 1), 4))
+        near = shapes.take(((frames * step - cells[:, 0]) * (len(shapes) - 1) + 0.5).astype(np.intp), 0)[:, None] @ near
+    return np.asarray(near[:, 0])
