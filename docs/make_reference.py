@@ -10,6 +10,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 import builder_api as b
@@ -18,10 +19,11 @@ from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera
 from builder_api.render.headless import headless_context
 from builder_api.render.renderer import Look, Renderer
+from preview.model.sound_views import view_of
 
 DOCS = Path(__file__).parent
 PAGES: dict[str, Any] = tomllib.loads((DOCS / "reference.toml").read_text(encoding="utf-8"))
-OWNERS = {"b": b, "mesh": b.Mesh, "texture": b.Texture, "material": b.Material, "maps": b.SurfaceMaps}
+OWNERS = {"b": b, "mesh": b.Mesh, "texture": b.Texture, "material": b.Material, "maps": b.SurfaceMaps, "sound": b.Sound}
 
 _OPERATORS = {"__or__": "a | b", "__sub__": "a - b", "__and__": "a & b", "__add__": "a + b, a - b, a * b"}
 _SIDE = 288
@@ -47,6 +49,7 @@ class Entry(NamedTuple):
     @property
     def script(self) -> str:
         *steps, last = f"{PAGES[self.page].get('setting', '')}\n{self.code}".strip().splitlines()
+        last = f'{{"example": {last}}}' if self.part == "sounds" else last
         body = textwrap.indent("\n".join([*steps, f"return {last}"]), "    ")
         return f"import numpy as np\nimport builder_api as b\ndef {self.part}():\n{body}\n"
 
@@ -81,8 +84,18 @@ def page_text(page: str) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
+def picture_of_sound(sound: b.Sound) -> b.Texture:
+    view = view_of(sound, 0, sound.seconds, _SIDE)
+    levels = np.linspace(1.1, -1.1, _SIDE // 3)[:, None]
+    wave = b.Texture.from_pixels(1.0 * ((view.extremes[:, 0] - 0.02 < levels) & (levels < view.extremes[:, 1] + 0.02)))
+    spectrogram = b.Texture.from_pixels(view.colors[::-1]).resized((_SIDE, _SIDE - wave.height))
+    return b.Texture.from_pixels(np.vstack([wave.ramp(_BACKGROUND, "#e9b25f").rgba8, spectrogram.rgba8]))
+
+
 def picture_of(library: MediaLibrary, look: Look, renderer: Renderer) -> b.Texture:
     parts = library.outline("example.py").parts
+    if "sounds" in parts:
+        return picture_of_sound(library.build("example.py", "sounds")["example"])
     mesh, materials = (library.build("example.py", part) for part in ("mesh", "texture"))
     if "mesh" not in parts:
         flat: b.Texture = materials["*"].color
