@@ -1,6 +1,8 @@
 """The names that builder scripts use: `import builder_api as b`."""
 
 from builder_api.core.color import Color, mix_colors
+from builder_api.generators.creatures.blobs import Blob, ball, claw, ellipsoid, rod
+from builder_api.generators.creatures.metaballs import metaballs
 from builder_api.ops.effects.emitter import emitter
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
@@ -44,6 +46,7 @@ from builder_api.values.texture import Texture
 from builder_api.values.trigger import Cue, Trigger
 
 __all__ = [
+    "Blob",
     "Clip",
     "Color",
     "Cue",
@@ -60,6 +63,7 @@ __all__ = [
     "Texture",
     "Trigger",
     "action",
+    "ball",
     "box",
     "bricks",
     "capsule",
@@ -68,6 +72,7 @@ __all__ = [
     "checker",
     "choice",
     "circle",
+    "claw",
     "clip",
     "color",
     "combine",
@@ -77,6 +82,7 @@ __all__ = [
     "cylinder",
     "disc",
     "drift",
+    "ellipsoid",
     "emitter",
     "extrude",
     "fm",
@@ -99,6 +105,7 @@ __all__ = [
     "load_texture",
     "loft",
     "material_keys",
+    "metaballs",
     "mirror_joints",
     "mix_colors",
     "mix_sounds",
@@ -112,6 +119,7 @@ __all__ = [
     "radial_gradient",
     "reach",
     "rectangle",
+    "rod",
     "seed",
     "sequence_sounds",
     "silence",

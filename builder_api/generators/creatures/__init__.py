@@ -1,0 +1,1 @@
+"""Metaballs, and creatures that are trees of them."""
