@@ -26,7 +26,7 @@ def main() -> None:
 
         with desktop(folder, DISPLAY, environment, maximise=True) as screen:
             with running([*mobs, str(items / "chest.py"), "--set", "straps=3"], env=environment):
-                send("sleep 4 mousemove 470 560 key 1 sleep 1.6 key space f click 4 mousemove 700 790 sleep 1")
+                send("sleep 4 mousemove 470 460 key 1 sleep 1.6 key space f click 4 mousemove 700 790 sleep 1")
                 screen.save_png(DOCS / "window.png")
             table = items / "table.py"
             with running([*mobs, str(table), "--set", "width=1.5", "--set", "stretchers=on"], env=environment):

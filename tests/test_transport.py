@@ -92,6 +92,15 @@ def test_the_log_stays_short_over_an_hour_of_footsteps_and_can_go_back():
     assert log.text().splitlines()[2] == "0:00.000\twalk\tstarted"
 
 
+def test_a_flood_is_worked_out_only_around_the_time_in_view():
+    timeline, log = playing(WOLF, " ".join(f"hit@{n / 100}" for n in range(1500)), **PARTS).timeline, TraceLog()
+    for now in (14, 1):
+        log.follow(timeline, now, 15)
+        assert log.lines[log.count_at(now) - 1].time == now
+        assert sum(line.outcome == "started" for line in log.lines) <= 501
+    assert len(next(lane for lane in lanes_of(timeline, Stretch(0, 16)) if lane.name == "flinch").spans) < 320
+
+
 def test_an_event_is_in_its_clips_lane_and_the_view_turns_pages():
     lanes = {lane.name: lane for lane in lanes_of(playing(WOLF, "walk@1", **PARTS).timeline, Stretch(0, 2))}
     assert [event.start for event in lanes["walk"].events] == pytest.approx([1.2, 1.9])

@@ -1,12 +1,14 @@
 """What the timeline shows: a stretch of time, and a lane for each clip, sound and emitter."""
 
 import math
+from bisect import bisect_right
 from typing import NamedTuple
 
 from builder_api.playback.spans import Span
 from builder_api.playback.timeline import Timeline
 
 _SHORTEST, _LONGEST = 0.1, 3600.0
+_MOST_SIGNALS = 300  # that the lanes are worked out for; more would hold up the picture
 _RULER_STEPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
 
 
@@ -48,12 +50,24 @@ class Lane(NamedTuple):
     events: list[Span]
 
 
+def signal_time(timeline: Timeline, time: float, later: int) -> float:
+    """That of the signal so many after a time, or before it if negative. Infinite if there are not so many."""
+    sent = timeline.sent
+    place = bisect_right(sent, time, key=lambda it: it.time) + later
+    return sent[place].time if 0 <= place < len(sent) else math.copysign(math.inf, later)
+
+
+def detailed_since(timeline: Timeline, stretch: Stretch) -> float:
+    """Of a stretch with too many signals, only the end has lanes."""
+    return max(stretch.since, signal_time(timeline, stretch.until, -_MOST_SIGNALS - 1))
+
+
 def lanes_of(timeline: Timeline, stretch: Stretch) -> list[Lane]:
     """Clips, then sounds, then emitters. An event is in the lane of its clip."""
     score = timeline.score
     named = {"clip": score.animations, "sound": score.sounds, "particles": score.particles}
     lanes = {(kind, name): Lane(kind, name, [], []) for kind, names in named.items() for name in names}
-    spans = timeline.spans(stretch.since, stretch.until)
+    spans = timeline.spans(detailed_since(timeline, stretch), stretch.until)
     clips: dict[object, list[Span]] = {}
     for span in spans:
         if lane := lanes.get((span.kind, span.name)):

@@ -8,11 +8,13 @@ from operator import attrgetter
 from builder_api.core.text import plain
 from builder_api.playback.rules import Line
 from builder_api.playback.timeline import Sent, Timeline
+from preview.model.lanes import signal_time
 from preview.model.transport import clock_text
 
 MOST_PAST_LINES = 2000
 
 _SECONDS_BACK, _SECONDS_AHEAD = 600, 60
+_SIGNALS_BACK, _SIGNALS_AHEAD = 400, 100  # the most that are worked out at once
 _MARGIN = 1e-5  # a line's time is rounded, so it may be worked out on either side of a boundary
 _TIME = attrgetter("time")
 
@@ -27,12 +29,13 @@ class TraceLog:
 
     def follow(self, timeline: Timeline, now: float, end: float) -> None:
         """Lines after `now` stay, up to `end`, so that one can go back and forth between them."""
-        until, valid = min(end, now + _SECONDS_AHEAD), self._until
+        since = max(now - _SECONDS_BACK, signal_time(timeline, now, -_SIGNALS_BACK), 0)
+        until, valid = min(end, now + _SECONDS_AHEAD, signal_time(timeline, now, _SIGNALS_AHEAD)), self._until
         is_changed = self._source != (timeline, timeline.version)
         if is_changed:
             valid = min(valid, self._first_difference(timeline))
-        if now < self._since or valid < max(self._since, now - _SECONDS_BACK):
-            self._since = valid = max(now - _SECONDS_BACK, 0)
+        if now < self._since or valid < max(self._since, since):
+            self._since = valid = since
             self.lines = []
         elif not is_changed and until <= valid:
             return

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
 _TICK_MS, _SOON_MS = 60, 8
+_LONGEST_WAIT = 1.0
 _SHARE_OF_TIME = 0.15  # the most that the panels may take, however many signals there are
 
 
@@ -106,10 +107,9 @@ class Playback:
             viewport.draw()
         began = time.monotonic()
         self.pause.setChecked(media.clock.paused)
-        if not media.triggers:
-            return
         # Time must go on, and come to rest, while nothing is drawn: during a sound, or with the window hidden.
-        if transport.latest_frame is self._frame_seen and self.frame().moving and not media.clock.paused:
+        is_undrawn = transport.latest_frame is self._frame_seen and (transport.is_running or bool(media.triggers))
+        if is_undrawn and self.frame().moving and not media.clock.paused:
             viewport.keep_playing()
         self._frame_seen = transport.latest_frame
         self._window.signals.show_time(document)
@@ -119,7 +119,7 @@ class Playback:
             self.log.follow(media.timeline, transport.now, transport.end)
         for panel in in_view:
             panel.show_time(document)
-        self._not_before = began + (time.monotonic() - began) / _SHARE_OF_TIME
+        self._not_before = began + min((time.monotonic() - began) / _SHARE_OF_TIME, _LONGEST_WAIT)
         if transport.is_running:
             self._ticker.start(max(_TICK_MS, round(1000 * (self._not_before - time.monotonic()))))
 

@@ -57,6 +57,13 @@ class Art:
         for x, event in {round(scale.x(event.start)): event for event in lane.events}.items():
             self._diamond(x, top + height / 2 - 0.5, 3.5, "text", f"event {event.name} at {clock_text(event.start)}")
 
+    def crowded(self, until: float) -> None:
+        """Says why the lanes are empty up to a time."""
+        area = QRectF(self._scale.left, HEAD, self._scale.x(until) - self._scale.left, self._height - HEAD)
+        self._painter.fillRect(area, color("panel"))
+        self._painter.setPen(color("muted"))
+        self._painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Too many signals.\nZoom in to see them.")
+
     def ruler(self) -> None:
         painter, scale = self._painter, self._scale
         painter.setClipping(False)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolTip
 
 from builder_api.playback.spans import Span
 from preview.model.document import Document
-from preview.model.lanes import Lane, Stretch, lanes_of, whole
+from preview.model.lanes import Lane, Stretch, detailed_since, lanes_of, whole
 from preview.model.trace_log import TraceLog
 from preview.model.transport import STEPS_A_SECOND
 from preview.ui.theme import color
@@ -55,6 +55,8 @@ class TimelinePanel(Painted):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._document:
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(event.rect(), color("panel"))
             return
         self._repaint_picture(self._document)
         scale, height = self.scale, self.viewport().height()
@@ -90,6 +92,8 @@ class TimelinePanel(Painted):
             for number, lane in enumerate(lanes):
                 if HEAD - height < (top := HEAD + number * height - bar.value()) < size.height():
                     art.lane(lane, top, height)
+            if (since := detailed_since(document.media.timeline, self.stretch)) > self.stretch.since:
+                art.crowded(since)
             art.ruler()
             art.marked(marks)
             art.signals(document.media.timeline.sent, changes, refused)

@@ -69,7 +69,7 @@ class TransportBar(QFrame):
             for widget in widgets:
                 inner.addWidget(widget)
             row.addWidget(group)
-        row.insertStretch(3)
+        row.insertStretch(3, 1)
         self.setMinimumWidth(1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

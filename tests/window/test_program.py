@@ -60,6 +60,17 @@ def test_the_picture_is_right_at_each_display_scale(qapp, display, media, scale)
         assert until(measured) == pytest.approx(530 * scale, rel=0.04)
 
 
+def test_a_scenario_opens_from_the_command_line_with_its_values_at_its_time(qapp, display, media):
+    media.write(
+        script("class Params(b.Params):\n  c = b.color('red')\ndef texture(p): return b.Material(p.c, unlit=True)")
+    )
+    (path := media.root / "bug.json").write_text(
+        '{"format": 1, "script": "thing.py", "time": 2, "changes": [{"time": 1, "appearance": {"c": "blue"}}]}'
+    )
+    with running(display, [*MOBS, path]):
+        assert until(lambda: area_of(screen(display), "blue") > 5000)
+
+
 def test_with_no_script_it_reopens_the_last_as_it_was_left(qapp, display, media):
     path = media.write(
         script("class Params(b.Params):\n  c = b.color('red')\ndef texture(p): return b.Material(p.c, unlit=True)")
