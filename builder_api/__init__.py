@@ -3,6 +3,11 @@
 from builder_api.core.color import Color, mix_colors
 from builder_api.generators.creatures.blobs import Blob, ball, claw, ellipsoid, rod
 from builder_api.generators.creatures.metaballs import metaballs
+from builder_api.generators.plants.habit import Branching, Species
+from builder_api.generators.plants.presets import species
+from builder_api.generators.plants.surfaces import tree_materials
+from builder_api.generators.plants.trees import tree
+from builder_api.generators.plants.wind import sway, wind_rig
 from builder_api.ops.effects.emitter import emitter
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
@@ -31,10 +36,12 @@ from builder_api.ops.texture.patterns import (
 )
 from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
+from builder_api.script.color_maps import load_color_map
 from builder_api.script.files import list_files, load_animations, load_mesh, load_sound, load_texture
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
+from builder_api.values.color_map import ColorMap
 from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
@@ -47,8 +54,10 @@ from builder_api.values.trigger import Cue, Trigger
 
 __all__ = [
     "Blob",
+    "Branching",
     "Clip",
     "Color",
+    "ColorMap",
     "Cue",
     "Emitter",
     "Joint",
@@ -59,6 +68,7 @@ __all__ = [
     "PictureSettings",
     "Skeleton",
     "Sound",
+    "Species",
     "SurfaceMaps",
     "Texture",
     "Trigger",
@@ -100,6 +110,7 @@ __all__ = [
     "line",
     "list_files",
     "load_animations",
+    "load_color_map",
     "load_mesh",
     "load_sound",
     "load_texture",
@@ -126,17 +137,22 @@ __all__ = [
     "skeleton",
     "slider",
     "solid",
+    "species",
     "sphere",
     "sprite",
     "star",
     "state",
     "stripes",
     "surface_maps",
+    "sway",
     "sweep",
     "text",
     "toggle",
     "tone",
     "torus",
+    "tree",
+    "tree_materials",
     "tube",
     "wavetable",
+    "wind_rig",
 ]

@@ -1,0 +1,1 @@
+"""Trees and other plants: their branching, bark, leaves and sway."""

@@ -1,0 +1,141 @@
+"""The drawing on a leaf card: four twigs with their leaves and flowers, as pixels that are yet to be coloured."""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from builder_api.core.arrays import Array
+from builder_api.core.memo import memoised
+from builder_api.generators.plants.habit import LeafKind
+
+CELLS = 4
+TWIG, LEAF, PETAL = range(3)
+
+
+class Sprig(NamedTuple):
+    """Lengths are shares of the card's, and angles radians."""
+
+    columns: int
+    segments: int
+    fold: float
+    shoots: int
+    shoot_length: float
+    leaves: int
+    leaf_angle: float
+    leaf_length: float
+    leaf_width: float
+    lobes: float = 0
+
+    @property
+    def aspect(self) -> float:
+        return CELLS / self.columns**2
+
+
+SPRIGS: dict[LeafKind, Sprig] = {
+    "lobed": Sprig(2, 1, 0, 4, 0.33, 5, 0.85, 0.225, 0.066, lobes=0.36),
+    "oval": Sprig(2, 1, 0, 6, 0.36, 5, 0.8, 0.165, 0.048),
+    "needles": Sprig(2, 2, 0.35, 10, 0.46, 34, 0.65, 0.085, 0.0085),
+    "strand": Sprig(4, 5, 0, 0, 0, 46, 0.5, 0.125, 0.0115),
+    "frond": Sprig(4, 9, 0.7, 0, 0, 72, 0.72, 0.175, 0.0085),
+}
+
+
+class Drawing(Struct, frozen=True, eq=False):
+    """Blades, which are twigs, leaves and petals, and the pixels of each in the order of painting."""
+
+    role: Array
+    luck: Array
+    """(blades, 3) from 0 to 1: how soon it turns and falls, its shade, and how soon it sickens."""
+    pixel: Array
+    blade: Array
+    cover: Array
+    shade: Array
+    frailty: Array
+    """Low where blight strikes first."""
+
+
+@memoised
+def drawing(leaf: LeafKind, size: int) -> Drawing:
+    sprig, chance = SPRIGS[leaf], np.random.default_rng(5)
+    cells = [_blades(sprig, chance) for _ in range(CELLS)]
+    cell = np.repeat(np.arange(CELLS), [len(it) for it in cells])
+    role, x, y, angle, length, width = np.vstack(cells).T
+    high = size * sprig.columns / CELLS
+    wide = high * sprig.aspect
+    corner = np.stack([cell % sprig.columns * wide, cell // sprig.columns * high], axis=1)
+    foot = corner + np.stack([wide / 2 + x * high, (1 - y) * high], axis=1)
+    heading = np.stack([np.sin(angle), -np.cos(angle)], axis=1)
+    length, width = length * high, np.maximum(width * high, 0.6)
+
+    ends = np.stack([foot, foot + heading * length[:, None]])
+    limits = (corner + 1, corner + np.array([wide, high]) - 1)
+    low = np.clip(ends.min(axis=0) - width[:, None] - 1, *limits).astype(np.intp)
+    extent = np.clip(ends.max(axis=0) + width[:, None] + 2, *limits).astype(np.intp) - low
+    areas = extent.prod(axis=1)
+    blade = np.repeat(np.arange(len(areas)), areas)
+    down, right = np.divmod(np.arange(areas.sum()) - (areas.cumsum() - areas)[blade], extent[blade, 0])
+    column, row = low[blade, 0] + right, low[blade, 1] + down
+
+    dx, dy = column + 0.5 - foot[blade, 0], row + 0.5 - foot[blade, 1]
+    along = (dx * heading[blade, 0] + dy * heading[blade, 1]) / length[blade]
+    aside = dx * heading[blade, 1] - dy * heading[blade, 0]
+    outline = width[blade] * _outline(role[blade], along.clip(0, 1), sprig.lobes)
+    cover = np.clip(outline - np.abs(aside) + 0.5, 0, 1) * ((along > 0) & (along < 1))
+    # Faint rims go first, so that they never paint over the leaf beneath.
+    shown = np.concatenate([np.flatnonzero((cover > 0) & (cover < 0.5)), np.flatnonzero(cover >= 0.5)])
+    blade, along, aside, row, column = blade[shown], along[shown], aside[shown], row[shown], column[shown]
+
+    rim = np.abs(aside) / np.maximum(outline[shown], 0.5)
+    veins = np.exp(-np.abs(aside)) + 0.4 * np.maximum(np.cos(30 * (along - 0.16 * rim)), 0) ** 6
+    shade = 0.74 + 0.24 * along + 0.06 * np.sign(aside) + 0.13 * veins * (width[blade] > 4)
+    shade = np.where(role[blade] == PETAL, 0.8 + 0.25 * along, shade)
+    luck = chance.random((len(role), 3), np.float32)
+    blotches = np.sin(9 * along + 40 * luck[blade, 0]) * np.sin(2.5 * rim * np.sign(aside) + 40 * luck[blade, 1])
+    frailty = 0.45 + 0.65 * luck[blade, 2] + 0.25 * blotches - 0.3 * along**2
+    floats = (it.astype(np.float32) for it in (cover[shown], shade, frailty))
+    return Drawing(role.astype(np.uint8), luck, row * size + column, blade, *floats)
+
+
+def _outline(role: Array, along: Array, lobes: float) -> Array:
+    """Each blade's half width, as a share of its greatest."""
+    leaf = np.sin(np.pi * along ** (1.25 if lobes else 0.8)).clip(0) ** 0.75
+    leaf *= 1 - lobes * np.abs(np.cos(4.5 * np.pi * along)) ** 2
+    petal = np.sin(np.pi * along**1.6).clip(0) ** 0.5
+    return np.select([role == TWIG, role == LEAF], [1 - 0.55 * along, leaf], petal)
+
+
+def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
+    """Rows of role, x, y, angle, length and half width, for a twig that rises from (0, 0)."""
+    order = np.arange(sprig.shoots)
+    heights = 0.1 + 0.58 * (order + 0.5 * chance.random(sprig.shoots)) / max(sprig.shoots, 1)
+    angles = np.append((-1.0) ** order * (1.05 - 0.5 * heights + chance.normal(0, 0.07, sprig.shoots)), 0)
+    lengths = np.append(sprig.shoot_length * (1.15 - 0.75 * heights), 0.98 - 0.9 * sprig.leaf_length)
+    heights = np.append(heights, 0)
+    widths = np.append(np.full(sprig.shoots, 0.007), 0.011 if sprig.shoots else 0.005)
+    twigs = _rows(TWIG, 0, heights, angles, lengths, widths)
+
+    twig = np.repeat(
+        np.arange(len(twigs)), np.append(np.full(sprig.shoots, 1), 2 if sprig.shoots else 1) * sprig.leaves
+    )
+    counts = np.bincount(twig)
+    place = np.arange(len(twig)) - (counts.cumsum() - counts)[twig]
+    share = (place + 1) / counts[twig]
+    reach = (0.14 + 0.86 * share) * lengths[twig]
+    x, y = np.sin(angles[twig]) * reach, heights[twig] + np.cos(angles[twig]) * reach
+    splay = (-1.0) ** place * sprig.leaf_angle * (1 - share**8)
+    angle = angles[twig] + splay + chance.normal(0, 0.05 if sprig.fold else 0.16, len(twig))
+    size = chance.uniform(0.8, 1.05, len(twig))
+    size *= 0.55 + 0.45 * np.sin(np.pi * share**0.8) if sprig.columns == CELLS else 1
+    leaves = _rows(LEAF, x, y, angle, sprig.leaf_length * size, sprig.leaf_width * size)
+
+    flowering = np.repeat(chance.permutation(len(twig))[:36], 5)
+    spin = np.arange(len(flowering)) * (2 * np.pi / 5) + flowering
+    middle = leaves[flowering, 1:3] + 0.05 * np.stack([np.sin(angle), np.cos(angle)], axis=1)[flowering]
+    radius = 0.07 * size[flowering] * sprig.aspect
+    petals = _rows(PETAL, middle[:, 0], middle[:, 1], spin, radius, 0.42 * radius)
+    return np.vstack([twigs, chance.permutation(leaves), petals])
+
+
+def _rows(*columns: Array | float) -> Array:
+    return np.stack(np.broadcast_arrays(*columns), axis=1)
