@@ -3,6 +3,7 @@
 from builder_api.core.color import Color, mix_colors
 from builder_api.generators.creatures.blobs import Blob, ball, claw, ellipsoid, rod
 from builder_api.generators.creatures.metaballs import metaballs
+from builder_api.generators.morphs.morpher import Morpher
 from builder_api.generators.plants.habit import Branching, Species
 from builder_api.generators.plants.presets import species
 from builder_api.generators.plants.surfaces import tree_materials
@@ -38,6 +39,7 @@ from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
 from builder_api.script.color_maps import load_color_map
 from builder_api.script.files import list_files, load_animations, load_mesh, load_sound, load_texture
+from builder_api.script.morphs import morpher
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
@@ -64,6 +66,7 @@ __all__ = [
     "Limb",
     "Material",
     "Mesh",
+    "Morpher",
     "Params",
     "PictureSettings",
     "Skeleton",
@@ -121,6 +124,7 @@ __all__ = [
     "mix_colors",
     "mix_sounds",
     "morph_keys",
+    "morpher",
     "noise",
     "noise_at",
     "noise_sound",

@@ -1,0 +1,1 @@
+"""The character morpher: a base mesh, blended toward targets with the same vertex order."""
