@@ -13,21 +13,30 @@ Triple: TypeAlias = tuple[float, float, float]
 
 _LEAF = 4  # triangles
 _TRIES = 8  # bones for each vertex, nearest first
+_DEPTH = 1e-3  # of the way to a bone
 _GRAZING = 0.05  # the cosine up to which a bone counts as under the surface, and not over it
 
 
-def bones_under(points: Array, normals: Array, pieces: Array, triangles: Array, bones: Array) -> Array:
-    """For each vertex, the nearest bone that it reaches without leaving its own piece, or -1. There must be one.
+class Sight:
+    """Lines of sight inside a mesh. `pieces` numbers each vertex's connected surface."""
 
-    A bone is a row of two points, and `pieces` numbers each vertex's connected surface.
-    """
-    found, (triangles, tree) = np.empty(len(points), np.int32), _box_tree(points, pieces, triangles)
+    def __init__(self, points: Array, normals: Array, pieces: Array, triangles: Array) -> None:
+        self.points = points
+        self._mesh = (points, normals, pieces, *_box_tree(points, pieces, triangles)) if len(triangles) else None
 
-    def work(start: int, stop: int) -> None:
-        found[start:stop] = _bones_under(points, normals, pieces, triangles, bones, tree, start, stop)
+    def bones_under(self, vertices: Array, bones: Array) -> Array:
+        """For each vertex, the nearest bone that it reaches without leaving its own piece, or -1.
 
-    in_parallel(work, len(points), 100)
-    return found
+        A bone is a row of two points, and there must be one.
+        """
+        found = np.full(len(vertices), -1, np.int32)
+
+        def work(start: int, stop: int) -> None:
+            if self._mesh:
+                found[start:stop] = _bones_under(*self._mesh, bones, vertices[start:stop])
+
+        in_parallel(work, len(vertices), 100)
+        return found
 
 
 def _box_tree(points: Array, pieces: Array, triangles: Array) -> tuple[Array, Array]:
@@ -55,13 +64,12 @@ def _bones_under(
     normals: Floats2,
     pieces: Ints1,
     triangles: Ints2,
-    bones: Floats3,
     tree: Floats2,
-    start: int,
-    stop: int,
+    bones: Floats3,
+    vertices: Ints1,
 ) -> Array:
-    found, squares = np.full(stop - start, -1, np.int32), np.empty(len(bones))
-    for vertex in range(start, stop):
+    found, squares = np.full(len(vertices), -1, np.int32), np.empty(len(bones))
+    for place, vertex in enumerate(vertices):
         for bone in range(len(bones)):
             way = _to_bone(points, vertex, bones, bone)
             square, rise = _dot(way, way), _dot(way, _row(normals, vertex))
@@ -72,8 +80,13 @@ def _bones_under(
                 best = bone if squares[bone] < squares[best] else best
             if squares[best] == np.inf:
                 break
-            if _is_clear(points, pieces, triangles, tree, vertex, _to_bone(points, vertex, bones, best)):
-                found[vertex - start] = best
+            # From just under the surface, so that a way that only grazes it, or leaves by a sharp edge, is caught.
+            depth, (x, y, z) = _DEPTH * np.sqrt(squares[best]), _row(normals, vertex)
+            inset = depth * x, depth * y, depth * z
+            origin, way = _minus(_row(points, vertex), inset), _to_bone(points, vertex, bones, best)
+            way = way[0] + inset[0], way[1] + inset[1], way[2] + inset[2]
+            if _is_clear(points, pieces, triangles, tree, pieces[vertex], origin, way):
+                found[place] = best
                 break
             squares[best] = np.inf
     return found
@@ -158,8 +171,10 @@ def _to_bone(points: Array, vertex: int, bones: Array, bone: int) -> Triple:
 
 
 @inlined
-def _is_clear(points: Array, pieces: Array, triangles: Array, tree: Array, vertex: int, way: Triple) -> bool:
-    origin, piece, leaves, box = _row(points, vertex), pieces[vertex], len(tree) // 2, 1
+def _is_clear(
+    points: Array, pieces: Array, triangles: Array, tree: Array, piece: int, origin: Triple, way: Triple
+) -> bool:
+    leaves, box = len(tree) // 2, 1
     inverse = 1 / (way[0] or 1e-30), 1 / (way[1] or 1e-30), 1 / (way[2] or 1e-30)
     while box:
         enters, exits = 0.0, 1.0
@@ -188,4 +203,4 @@ def _crosses(points: Array, triangles: Array, face: int, origin: Triple, way: Tr
     p, q = _cross(way, second), _cross(offset, first)
     scale = 1 / _dot(first, p)
     u, v, along = _dot(offset, p) * scale, _dot(way, q) * scale, _dot(second, q) * scale
-    return u >= -1e-6 and v >= -1e-6 and u + v <= 1 + 1e-6 and 1e-3 < along < 1 - 1e-3
+    return u >= -1e-6 and v >= -1e-6 and u + v <= 1 + 1e-6 and 1e-7 < along < 1 - 1e-3

@@ -210,8 +210,8 @@ def _joined(first: Channel, second: Channel, start: float) -> Channel:
     if first.interpolation != second.interpolation:
         first, second = _gliding(first), _gliding(second)
     limits.KEYS.check(len(first.times) + len(second.times), "A channel")
-    early = np.minimum(first.times, curves.just_before(np.array(start)))
-    return _rekeyed(first, np.append(early, second.times + start), np.vstack([first.values, second.values]))
+    early, kept = np.unique(np.minimum(first.times, curves.just_before(np.array(start))), return_index=True)
+    return _rekeyed(first, np.append(early, second.times + start), np.vstack([first.values[kept], second.values]))
 
 
 def _gliding(channel: Channel) -> Channel:

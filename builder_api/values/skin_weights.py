@@ -30,7 +30,7 @@ def automatic_weights(
         return geometry.strongest_four({}, 0)
     places, firsts = weld.weld_columns(_snapped(positions))
     surface = _Surface(positions[firsts], places[triangles])
-    bones, owners = bones_of(skeleton, joints, surface.points)
+    bones, owners = bones_of(skeleton, joints, surface.sight)
     chosen = surface.bones_under(bones)
     is_loose = chosen < 0
     can_borrow = geometry.face_areas(
@@ -66,15 +66,13 @@ class _Surface:
         self._starts = np.searchsorted(self._froms, np.arange(len(points) + 1)).astype(np.int32)
         spans = np.take(points, self._froms, axis=0) - np.take(points, self._tos, axis=0)
         self._lengths = np.sqrt(np.einsum("ij,ij->i", spans, spans))
+        normals = geometry.summed_normals(points, triangles, np.arange(len(points)))
+        normals = unit(normals) * (np.abs(normals) > 1e-6).any(axis=1, keepdims=True)  # a two-sided card has none
+        self.sight = skinning.Sight(points, normals.astype(np.float32), self._pieces, triangles)
 
     def bones_under(self, bones: Array) -> Array:
         """Each vertex's bone, or -1 throughout a piece that holds none."""
-        count = len(self.points)
-        if not len(self.triangles):
-            return np.full(count, -1)
-        normals = geometry.summed_normals(self.points, self.triangles, np.arange(count))
-        normals = (unit(normals) * (np.abs(normals) > 1e-6).any(axis=1, keepdims=True)).astype(np.float32)
-        seen = skinning.bones_under(self.points, normals, self._pieces, self.triangles, bones)
+        seen = self.sight.bones_under(np.arange(len(self.points)), bones)
         # An ear or a fold sees no bone, or only a far one. It takes that of a neighbour who has a shorter way.
         costs = skinning.bone_distances(self.points, bones, np.maximum(seen, 0))
         costs[seen < 0] = np.inf

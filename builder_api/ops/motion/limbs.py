@@ -67,7 +67,7 @@ def reach(
     ]
     length = timing.length(max(times[-1] for times, _ in tables))
     corners = np.concatenate([times for times, _ in tables]).astype(np.float32)
-    jumps = curves.just_before(corners) if ease == "step" else []
+    jumps = curves.just_before(corners) if ease == "step" else corners
     times = np.unique(np.concatenate([sample_times(length, rate), corners, jumps]).astype(np.float32)).astype(
         np.float64
     )

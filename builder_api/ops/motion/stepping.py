@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from builder_api.core import turns
 from builder_api.core.arguments import Vector
+from builder_api.core.arrays import Array
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.ops.motion.footfalls import Footfall
@@ -15,7 +16,7 @@ from builder_api.values.skeleton import Skeleton
 
 _SAMPLES = 96  # in a cycle
 _STRAIGHTEST = 0.985  # of a leg's length: a knee that straightens fully snaps
-_EASY_CROUCH, _DEEPEST_CROUCH = 0.1, 0.5  # of the height of the hips over the feet
+_EASY_CROUCH, _DEEPEST_CROUCH = 0.06, 0.5  # of the height of the hips over the feet
 _SAG = 0.08  # of that height, over a lame leg
 _UP = np.array([0.0, 1.0, 0.0])
 
@@ -56,7 +57,7 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
         if body.rock:
             poses.turn(root, pitch)
 
-    tops, middles, ends = (np.array([poses.places(leg[part]) for leg in legs]) for part in (0, 1, 2))
+    tops, middles, ends = (np.array([poses.places(leg[:3][part]) for leg in legs]) for part in range(3))
     reaches = _STRAIGHTEST * (np.linalg.norm(middles - tops, axis=2) + np.linalg.norm(ends - middles, axis=2))
     lifted = homes[:, None] + np.array([step.height(shares) for step in steps])[:, :, None] * _UP
     advances = np.array([step.advance(shares) for step in steps])[:, :, None] * way
@@ -75,7 +76,8 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
 
     stride, deepest = body.stride, _DEEPEST_CROUCH * stature
     if stride is None:
-        stride = longest_stride(min(crouch_for(0) + _EASY_CROUCH * stature, deepest), 0.75 * reaches.min() / body.duty)
+        sweep = min(0.75 * reaches.min(), _spacing(homes, way))
+        stride = longest_stride(min(crouch_for(0) + _EASY_CROUCH * stature, deepest), sweep / body.duty)
     if (crouch := crouch_for(stride)) > deepest:
         if not (most := longest_stride(deepest, stride)):
             raise ScriptError("The legs cannot keep their feet on the ground. Bend their knees more in the skeleton.")
@@ -88,3 +90,10 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
     for leg, targets in zip(legs, lifted + stride * advances + travel, strict=True):
         solve(poses, leg, targets, is_level=True)
     return poses.clip(body.seconds)
+
+
+def _spacing(feet: Array, way: Array) -> float:
+    """How far a foot can sweep before it meets one that stands in line with it."""
+    gaps = feet[:, None] - feet
+    ahead = gaps @ way
+    return 0.8 * float(ahead[ahead > 0.9 * np.linalg.norm(gaps, axis=2)].min(initial=np.inf))

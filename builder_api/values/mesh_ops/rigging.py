@@ -69,11 +69,11 @@ def skin(
 
 
 def with_attachment(mesh: Mesh, name: str, at: Vector, joint: str | None = None) -> Mesh:
-    """Name a point, such as a muzzle, for emitters to start from. It follows `joint`, or else the surface nearby."""
+    """Name a point, such as a muzzle, for emitters to start from. It follows `joint`, or a later `skin` or `bind`."""
     if joint is not None and mesh.skeleton is None:
         raise ScriptError(f'The mesh has no skeleton, so no joint "{joint}". Call bind or skin first.')
     place = arguments.vector(at, "at")
-    index = mesh.skeleton.index(joint) if mesh.skeleton and joint is not None else _carrier(mesh, place)
+    index = mesh.skeleton.index(joint) if mesh.skeleton and joint is not None else -1
     point = Attachment(arguments.text(name, "name"), place, index)
     return structs.replace(mesh, attachments=(*(a for a in mesh.attachments if a.name != name), point))
 
