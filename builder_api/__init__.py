@@ -9,6 +9,11 @@ from builder_api.generators.plants.presets import species
 from builder_api.generators.plants.surfaces import tree_materials
 from builder_api.generators.plants.trees import tree
 from builder_api.generators.plants.wind import sway, wind_rig
+from builder_api.generators.terrain.areas import Area, area, patches
+from builder_api.generators.terrain.ground import Terrain, terrain
+from builder_api.generators.terrain.layers import Layer
+from builder_api.generators.terrain.segments import Segment
+from builder_api.generators.terrain.tiles import Tile, Tiles
 from builder_api.ops.effects.emitter import emitter
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
@@ -55,6 +60,7 @@ from builder_api.values.texture import Texture
 from builder_api.values.trigger import Cue, Trigger
 
 __all__ = [
+    "Area",
     "Blob",
     "Branching",
     "Clip",
@@ -63,19 +69,25 @@ __all__ = [
     "Cue",
     "Emitter",
     "Joint",
+    "Layer",
     "Limb",
     "Material",
     "Mesh",
     "Morpher",
     "Params",
     "PictureSettings",
+    "Segment",
     "Skeleton",
     "Sound",
     "Species",
     "SurfaceMaps",
+    "Terrain",
     "Texture",
+    "Tile",
+    "Tiles",
     "Trigger",
     "action",
+    "area",
     "ball",
     "box",
     "bricks",
@@ -129,6 +141,7 @@ __all__ = [
     "noise_at",
     "noise_sound",
     "pack_channels",
+    "patches",
     "plane",
     "polygon",
     "radial_gradient",
@@ -150,6 +163,7 @@ __all__ = [
     "surface_maps",
     "sway",
     "sweep",
+    "terrain",
     "text",
     "toggle",
     "tone",

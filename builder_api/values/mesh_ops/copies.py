@@ -32,8 +32,10 @@ if TYPE_CHECKING:
 @memoised
 def row(mesh: Mesh, count: int, step: Vector) -> Mesh:
     """`count` copies, the first where it is and each `step` further on: `post.row(5, (0.3, 0, 0))`."""
-    count = _count(mesh, count)
-    return _copies(mesh, np.tile(np.eye(3), (count, 1, 1)), np.arange(count)[:, None] * np.array(vector(step, "step")))
+    count = copy_count(mesh, count)
+    return copies_at(
+        mesh, np.tile(np.eye(3), (count, 1, 1)), np.arange(count)[:, None] * np.array(vector(step, "step"))
+    )
 
 
 @memoised
@@ -42,9 +44,9 @@ def ring(mesh: Mesh, count: int, radius: float = 0, axis: Axis = "y", *, angle: 
 
     `radius` first moves it outward: to the front, or up if the axis is "z".
     """
-    count, along, angle = _count(mesh, count), axis_number(axis), number(angle, "angle")
-    turns = _turns(np.radians(np.linspace(0, angle, count, endpoint=abs(angle) < 360)), along)
-    return _copies(mesh, turns, turns[:, :, 1 if along == 2 else 2] * number(radius, "radius"))
+    count, along, angle = copy_count(mesh, count), axis_number(axis), number(angle, "angle")
+    turns = turns_about(np.radians(np.linspace(0, angle, count, endpoint=abs(angle) < 360)), along)
+    return copies_at(mesh, turns, turns[:, :, 1 if along == 2 else 2] * number(radius, "radius"))
 
 
 @memoised
@@ -63,18 +65,18 @@ def scatter(
     Each stands with its origin on the surface, and its +Y along the normal unless `upright`. A `mask` in the
     surface's UVs gathers them where it is light. They follow the surface's skin and morphs. The surface is left out.
     """
-    count, chance = _count(mesh, count), np.random.default_rng(whole(seed, "seed") % 2**32)
+    count, chance = copy_count(mesh, count), np.random.default_rng(whole(seed, "seed") % 2**32)
     spots = _spots(
         instance(over, type(mesh), "over"), count, chance, None if mask is None else instance(mask, Texture, "mask")
     )
     count = len(spots.positions)
     smallest, largest = sorted(pair(size, "size", 0))
     spins, sizes = chance.random((count, 2)).T
-    frames = _turns(spins * 2 * np.pi, 1) * (smallest + (largest - smallest) * sizes)[:, None, None]
+    frames = turns_about(spins * 2 * np.pi, 1) * (smallest + (largest - smallest) * sizes)[:, None, None]
     if not upright:
         right, forward = across(spots.normals)
         frames = np.stack([right, spots.normals, -forward], axis=2) @ frames
-    copies = _copies(mesh, frames, spots.positions)
+    copies = copies_at(mesh, frames, spots.positions)
     owners = np.arange(count).repeat(len(mesh.positions))
     if spots.joints is not None and spots.weights is not None and not mesh.skeleton:
         skin = {"joints": sealed(spots.joints[owners]), "weights": sealed(spots.weights[owners])}
@@ -98,21 +100,21 @@ def _spots(surface: Mesh, count: int, chance: np.random.Generator, mask: Texture
     return mix_vertices(surface, sources, shares, np.zeros((0, 3)))
 
 
-def _count(mesh: Mesh, count: int) -> int:
+def copy_count(mesh: Mesh, count: int) -> int:
     count = whole(count, "count", 0, limits.TRIANGLES.most)
     limits.TRIANGLES.check(count * len(mesh.triangles), "The repeated mesh")
     limits.VERTICES.check(count * len(mesh.positions), "The repeated mesh")
     return count
 
 
-def _turns(radians: Array, along: int) -> Array:
+def turns_about(radians: Array, along: int) -> Array:
     turns, first, second = np.tile(np.eye(3), (len(radians), 1, 1)), (along + 1) % 3, (along + 2) % 3
     turns[:, first, first] = turns[:, second, second] = np.cos(radians).round(15)
     turns[:, second, first], turns[:, first, second] = np.sin(radians).round(15), -np.sin(radians).round(15)
     return turns
 
 
-def _copies(mesh: Mesh, frames: Array, offsets: Array) -> Mesh:
+def copies_at(mesh: Mesh, frames: Array, offsets: Array) -> Mesh:
     """One for each 3x3 matrix, which turns and scales evenly, and its offset. Only the first has attachment points."""
     count, size = len(frames), len(mesh.positions)
     if mesh.skeleton and count:  # each needs joints of its own
