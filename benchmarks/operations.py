@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from builder_api.core import memo
 
-_SUITES = ("modelling", "reading", "playback", "synthesis", "metaballs")
+_SUITES = ("modelling", "reading", "playback", "synthesis", "metaballs", "morphing")
 _LEAST_TURNS, _MOST_TURNS, _SECONDS_EACH = 5, 41, 3.0
 
 

@@ -46,6 +46,11 @@ class _Object:
 
 
 def read_mesh(data: bytes, companions: Companions) -> Mesh:
+    polygons, materials = parse(data)
+    return polygons.to_mesh(materials)
+
+
+def parse(data: bytes) -> tuple[Polygons, dict[str, Material]]:
     objects = _objects(as_utf8(data))
     runs, tables, vertex_count, face_count = list[Run](), [], 0, 0
     for thing in objects:
@@ -76,7 +81,7 @@ def read_mesh(data: bytes, companions: Companions) -> Mesh:
         runs,
         Attribute(np.stack([u, v], axis=1), corners),
         smoothing=_smoothing(corners, faces[:, 3].repeat(3)),
-    ).to_mesh({slot: Material(color) for slot, color in colors.items()})
+    ), {slot: Material(color) for slot, color in colors.items()}
 
 
 def _objects(text: bytes) -> list[_Object]:

@@ -4,7 +4,8 @@ import importlib
 import posixpath
 import struct
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,17 +79,24 @@ def _size_of(value: Mesh | dict[str, Clip]) -> int:
 
 
 def _checked(reader: Callable[[bytes, Companions], Any], data: bytes, companions: Companions) -> Any:
+    with decoding(companions.model, data):
+        value = reader(data, companions)
+        for item in value.values() if isinstance(value, dict) else [value]:
+            item.check()
+    return value
+
+
+@contextmanager
+def decoding(path: str, data: bytes) -> Iterator[None]:
+    """Whatever goes wrong in here becomes an error that names the file."""
     try:
         if not data or data.isspace():
             raise ScriptError("The file is empty.")
         if data.startswith(b"version https://git-lfs"):
             raise ScriptError('It is a Git LFS pointer, not the model. Run "git lfs pull".')
         with np.errstate(all="ignore"):
-            value = reader(data, companions)
-        for item in value.values() if isinstance(value, dict) else [value]:
-            item.check()
+            yield
     except ScriptError as error:
-        raise ScriptError(f"{companions.model} cannot be loaded. {error}") from None
+        raise ScriptError(f"{path} cannot be loaded. {error}") from None
     except _NONSENSE as error:
-        raise ScriptError(f"{companions.model} cannot be loaded. It is damaged: {error}.") from None
-    return value
+        raise ScriptError(f"{path} cannot be loaded. It is damaged: {error}.") from None

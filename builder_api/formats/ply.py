@@ -49,6 +49,13 @@ _Table: TypeAlias = dict[str, _Column]
 
 
 def read_mesh(data: bytes, companions: Companions) -> Mesh:
+    polygons, pictures = parse(data)
+    textures = ((slot, companions.image(companions.optional(name))) for slot, name in pictures)
+    return polygons.to_mesh({slot: Material(texture) for slot, texture in textures if texture})
+
+
+def parse(data: bytes) -> tuple[Polygons, list[tuple[str, str]]]:
+    """The polygons, and each slot with the name of its picture."""
     encoding, elements, pictures, body = _header(as_utf8(data))
     tables = dict(_tables(body, elements, encoding))
     vertices, faces = tables.get("vertex", {}), tables.get("face", {})
@@ -70,9 +77,7 @@ def read_mesh(data: bytes, companions: Companions) -> Mesh:
     if len(slots) > 1 and "texnumber" in faces:
         numbers = faces["texnumber"].values.astype(int).clip(0, len(slots) - 1)
         runs = [Run(face, slot=slots[numbers[face]]) for face in np.flatnonzero(np.diff(numbers, prepend=-1)).tolist()]
-    textures = zip(slots, (companions.image(companions.optional(name)) for name in pictures), strict=False)
-    materials = {slot: Material(texture) for slot, texture in textures if texture}
-    return Polygons(points, corners, sizes, runs, uvs, normals, colors).to_mesh(materials)
+    return Polygons(points, corners, sizes, runs, uvs, normals, colors), list(zip(slots, pictures, strict=False))
 
 
 def _header(data: bytes) -> tuple[str, list[_Element], list[str], bytes]:

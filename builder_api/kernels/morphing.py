@@ -1,82 +1,110 @@
-"""Blending morph targets, with normals that follow."""
+"""Blending morph targets, with normals that follow.
+
+Rows of three are laid flat, and indexed by unsigned numbers, since only then does the compiler use vector steps.
+"""
 
 import numpy as np
 
 from builder_api.core.arrays import Array
-from builder_api.kernels.arguments import Floats1, Floats2, OutFloats2, Words1, Words2
+from builder_api.kernels.arguments import Floats1, OutFloats1, Words1
 from builder_api.kernels.jit import inlined, kernel
 
+_Y, _Z, _ROW = np.uint64(1), np.uint64(2), np.uint64(3)
+_ONE, _TWO = np.float32(1), np.float32(2)
+_TURNED_OVER = np.float32(0.01)  # 1 + the cosine of a turn that has no clear axis
+_BATCH = 1024  # vertices, so that their sums stay in the nearest cache
+
 
 @inlined
-def _add_faces(sums: Array, positions: Array, faces: Array) -> None:
-    for face in range(len(faces)):
-        a, b, c = faces[face, 0], faces[face, 1], faces[face, 2]
-        x, y, z = positions[a, 0], positions[a, 1], positions[a, 2]
-        ux, uy, uz = positions[b, 0] - x, positions[b, 1] - y, positions[b, 2] - z
-        vx, vy, vz = positions[c, 0] - x, positions[c, 1] - y, positions[c, 2] - z
+def _row(rows: Array, number: int) -> tuple[float, float, float]:
+    at = _ROW * np.uint64(number)
+    return rows[at], rows[at + _Y], rows[at + _Z]
+
+
+@inlined
+def _put(rows: Array, number: int, values: tuple[float, float, float]) -> None:
+    at = _ROW * np.uint64(number)
+    rows[at], rows[at + _Y], rows[at + _Z] = values
+
+
+@inlined
+def _add(rows: Array, number: int, x: float, y: float, z: float) -> None:
+    old = _row(rows, number)
+    _put(rows, number, (old[0] + x, old[1] + y, old[2] + z))
+
+
+@inlined
+def _add_faces(sums: Array, points: Array, faces: Array) -> None:
+    for face in range(len(faces) // 6):
+        (a, b, c), (i, j, k) = _row(faces, 2 * face), _row(faces, 2 * face + 1)
+        (x, y, z), (ux, uy, uz), (vx, vy, vz) = _row(points, a), _row(points, b), _row(points, c)
+        ux, uy, uz, vx, vy, vz = ux - x, uy - y, uz - z, vx - x, vy - y, vz - z
         x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-        for corner in range(3, 6):
-            group = faces[face, corner]
-            sums[group, 0] += x
-            sums[group, 1] += y
-            sums[group, 2] += z
+        _add(sums, i, x, y, z)
+        _add(sums, j, x, y, z)
+        _add(sums, k, x, y, z)
 
 
 @inlined
-def _turn(normals: Array, vertex: int, rest: Array, sums: Array, group: int) -> None:
-    """Turn a normal as the surface around it has turned, so that a modeller's own shading survives."""
-    ax, ay, az = np.float64(rest[group, 0]), np.float64(rest[group, 1]), np.float64(rest[group, 2])
-    bx, by, bz = np.float64(sums[group, 0]), np.float64(sums[group, 1]), np.float64(sums[group, 2])
-    if ax == bx and ay == by and az == bz:
-        return
-    before, after = np.sqrt(ax * ax + ay * ay + az * az), np.sqrt(bx * bx + by * by + bz * bz)
-    if not 0 < after < np.inf:
-        return
-    bx, by, bz = bx * (1 / after), by * (1 / after), bz * (1 / after)
-    ax, ay, az = ax * (1 / before), ay * (1 / before), az * (1 / before)
-    agreement = 1 + ax * bx + ay * by + az * bz
-    if agreement > 1e-6:  # else it had no area, or is turned right over
-        x, y, z = normals[vertex, 0], normals[vertex, 1], normals[vertex, 2]
-        along = x * ax + y * ay + z * az
-        back = (along + x * bx + y * by + z * bz) / agreement
-        bx = x - back * (ax + bx) + 2 * along * bx
-        by = y - back * (ay + by) + 2 * along * by
-        bz = z - back * (az + bz) + 2 * along * bz
-    normals[vertex, 0], normals[vertex, 1], normals[vertex, 2] = bx, by, bz
+def _turn(turned: Array, normals: Array, rest: Array, sums: Array) -> None:
+    """Turn each normal as the surface around it has turned, so that a modeller's own shading survives."""
+    for vertex in range(len(turned) // 3):
+        (x, y, z), (ax, ay, az), (bx, by, bz) = _row(normals, vertex), _row(rest, vertex), _row(sums, vertex)
+        before, after = _ONE / np.sqrt(ax * ax + ay * ay + az * az), _ONE / np.sqrt(bx * bx + by * by + bz * bz)
+        is_new = ((ax != bx) | (ay != by) | (az != bz)) & (after > 0) & (after < np.float32(1e18))
+        ax, ay, az, bx, by, bz = ax * before, ay * before, az * before, bx * after, by * after, bz * after
+        agreement, along = _ONE + ax * bx + ay * by + az * bz, x * ax + y * ay + z * az
+        back, forth = (along + x * bx + y * by + z * bz) / agreement, _TWO * along
+        tx, ty, tz = (
+            x - back * (ax + bx) + forth * bx,
+            y - back * (ay + by) + forth * by,
+            z - back * (az + bz) + forth * bz,
+        )
+        if (agreement > _TURNED_OVER) & (before < np.float32(1e18)):
+            bx, by, bz = tx, ty, tz
+        _put(turned, vertex, (bx if is_new else x, by if is_new else y, bz if is_new else z))
 
 
 @kernel
-def facing(sums: OutFloats2, positions: Floats2, faces: Words2) -> None:
-    """Add each face's normal, weighted by its area, to three rows. A face is three vertices and then their groups."""
-    _add_faces(sums, positions, faces)
+def facing(sums: OutFloats1, points: Floats1, faces: Words1) -> None:
+    """Add each face's normal, weighted by its area, to three rows. A face is three points and then three rows."""
+    _add_faces(sums, points, faces)
 
 
 @kernel
 def blend(
-    positions: OutFloats2,
-    normals: OutFloats2,
+    points: OutFloats1,
+    positions: OutFloats1,
+    turned: OutFloats1,
+    sums: OutFloats1,
     weights: Floats1,
-    starts: Words1,
-    vertices: Words1,
-    offsets: Floats2,
-    faces: Words2,
+    runs: Words1,
+    offsets: Floats1,
+    faces: Words1,
+    source: Words1,
     groups: Words1,
-    rest: Floats2,
+    normals: Floats1,
+    rest: Floats1,
 ) -> None:
-    """Morph a base's positions and normals in place. `rest` is what `facing` gave for it.
+    """Morph a base's points in place, and give each vertex its position and its turned normal.
 
-    Target t has the rows from `starts[t]` to `starts[t + 1]` of `vertices` and `offsets`.
+    A row of `runs` is a target, a first point, and how many points in a row take the next rows of `offsets`.
+    Vertex v is at the point `source[v]`, and faces as `sums[groups[v]]`, which starts at zero, and in the base
+    was `rest[v]`.
     """
-    for target in range(len(weights)):
-        weight = weights[target]
+    taken = np.uint64(0)
+    for run in range(len(runs) // 3):
+        target, first, count = _row(runs, run)
+        weight, start, size = weights[target], _ROW * np.uint64(first), _ROW * np.uint64(count)
         if weight != 0:
-            moved, moves = vertices[starts[target] : starts[target + 1]], offsets[starts[target] :]
-            for row in range(len(moved)):
-                vertex = moved[row]
-                positions[vertex, 0] += weight * moves[row, 0]
-                positions[vertex, 1] += weight * moves[row, 1]
-                positions[vertex, 2] += weight * moves[row, 2]
-    sums = np.zeros((len(rest), 3), np.float32)
-    _add_faces(sums, positions, faces)
-    for vertex in range(len(groups)):
-        _turn(normals, vertex, rest, sums, groups[vertex])
+            for at in range(size):
+                points[start + np.uint64(at)] += weight * offsets[taken + np.uint64(at)]
+        taken += size
+    _add_faces(sums, points, faces)
+    gathered = np.empty(3 * _BATCH, np.float32)
+    for begin in range(0, len(source), _BATCH):
+        end = min(begin + _BATCH, len(source))
+        for vertex in range(begin, end):
+            _put(positions, vertex, _row(points, source[np.uint64(vertex)]))
+            _put(gathered, vertex - begin, _row(sums, groups[np.uint64(vertex)]))
+        _turn(turned[3 * begin : 3 * end], normals[3 * begin :], rest[3 * begin :], gathered)

@@ -20,7 +20,7 @@ from builder_api.sandbox.script_modules import Modules
 from builder_api.script import files, parts
 from builder_api.script.forms import form_of
 from builder_api.script.outline import Outline
-from builder_api.script.params import Params, parameters_of, recording
+from builder_api.script.params import Params, morph_folders_of, parameters_of, recording
 
 
 class Host(files.FileService, Protocol):
@@ -70,7 +70,9 @@ class Run:
                         f'{job.script}: warning: "{name}" is not a function, so it is no part. Write def {name}():\n'
                     )
             docstring = inspect.cleandoc(arguments.text(scope["__doc__"] or "", "The docstring"))
-            return None, wire.pack(Outline(parameters_of(params), tuple(functions), docstring))
+            return None, wire.pack(
+                Outline(parameters_of(params), tuple(functions), docstring, morph_folders_of(params))
+            )
 
         self._printed.clear()  # what the top level prints belongs to the outline
         self._p = recording(params, job.values, self._reads)

@@ -10,6 +10,8 @@ class Outline(Struct, frozen=True):
     parts: tuple[str, ...] = ()
     """The parts that it has a function for."""
     docstring: str = ""
+    morph_folders: tuple[str, ...] = ()
+    """The folders whose targets it has sliders for."""
 
     def check(self) -> None:
         check_parameters(self.parameters, "Params")

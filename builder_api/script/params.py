@@ -42,7 +42,7 @@ class Params:
         return self  # a copy would record its reads where nobody looks
 
     def __repr__(self) -> str:
-        values = ", ".join(f"{p.name}={getattr(self, p.name)!r}" for p in parameters_of(type(self)))
+        values = ", ".join(f"{p.name}={_read(self, p.name)!r}" for p in parameters_of(type(self)))
         return f"Params({values})"
 
 
@@ -64,12 +64,39 @@ class Declaration(Generic[T]):
         if p is None:
             return self
         name = self.parameter.name
-        if not isinstance(p, Params):
-            raise ScriptError(f'"{name}" is declared in a class that is not based on b.Params.')
-        values, reads = p.__dict__["__state__"]
-        reads.add(name)
-        p.__dict__[name] = values[name]  # later reads find it there, at the speed of a plain attribute
-        return cast(T, values[name])
+        value = p.__dict__[name] = _read(p, name)  # later reads find it there, at the speed of a plain attribute
+        return cast(T, value)
+
+
+class FolderDeclaration:
+    """The sliders for a folder of targets, each a parameter named "attribute.slider". Through `p`, it is a dict."""
+
+    def __init__(self, folder: str, sliders: Sequence[Parameter], was: Sequence[str], name: str = "") -> None:
+        self.folder, self._sliders, self._was = folder, sliders, was
+        self.parameters = tuple(self._named(slider, name) for slider in sliders)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        setattr(owner, name, FolderDeclaration(self.folder, self._sliders, self._was, name))
+
+    @overload
+    def __get__(self, p: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, p: Params, owner: type) -> dict[str, float]: ...
+    def __get__(self, p: Params | None, owner: type) -> Self | dict[str, float]:
+        if p is None:
+            return self
+        pairs = zip(self._sliders, self.parameters, strict=True)
+        return {slider.name: cast(float, _read(p, parameter.name)) for slider, parameter in pairs}
+
+    def _named(self, slider: Parameter, name: str) -> Parameter:
+        # Without "=", at which --set splits.
+        full, *earlier = (
+            f"{attribute}.{own.replace('=', '_')}"
+            for attribute in (name, *self._was)
+            for own in (slider.name, *slider.was)
+        )
+        group = slider.group or Parameter(name, "slider", 0.0).title
+        return structs.replace(slider, name=full, was=tuple(earlier), group=group)
 
 
 def slider(
@@ -118,10 +145,18 @@ def seed(default: int = 0, **labels: Unpack[Labels]) -> Declaration[int]:
 
 def parameters_of(params: type[Params]) -> tuple[Parameter, ...]:
     """A class's parameters in the order written, those of its bases first."""
-    members = {name: member for base in reversed(params.__mro__) for name, member in vars(base).items()}
-    found = tuple(member.parameter for member in members.values() if isinstance(member, Declaration))
+    found: list[Parameter] = []
+    for member in _members(params):
+        if isinstance(member, Declaration):
+            found.append(member.parameter)
+        elif isinstance(member, FolderDeclaration):
+            found += member.parameters
     limits.PARAMETERS.check(len(found), "Params")
-    return found
+    return tuple(found)
+
+
+def morph_folders_of(params: type[Params]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(it.folder for it in _members(params) if isinstance(it, FolderDeclaration)))
 
 
 def recording(params: type[Params], values: Mapping[str, Value], reads: set[str]) -> Params:
@@ -129,6 +164,18 @@ def recording(params: type[Params], values: Mapping[str, Value], reads: set[str]
     p = object.__new__(params)
     _attach(p, values, reads)
     return p
+
+
+def _members(params: type[Params]) -> list[object]:
+    return list({name: member for base in reversed(params.__mro__) for name, member in vars(base).items()}.values())
+
+
+def _read(p: object, name: str) -> Value:
+    if not isinstance(p, Params):
+        raise ScriptError(f'"{name}" is declared in a class that is not based on b.Params.')
+    values, reads = p.__dict__["__state__"]
+    reads.add(name)
+    return cast(Value, values[name])
 
 
 def _attach(p: Params, values: Mapping[str, Value], reads: set[str]) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Struct, structs
 
 from builder_api.core import limits
-from builder_api.core.arrays import Array, sealed
+from builder_api.core.arrays import Array, check_array, check_indices, sealed
 from builder_api.core.memo import memoised
-from builder_api.generators.morphs.targets import Target
+from builder_api.generators.morphs.targets import Base, Target
 from builder_api.kernels import morphing
 from builder_api.kernels.weld import weld_columns
 from builder_api.values.mesh import Mesh
@@ -18,12 +18,15 @@ from builder_api.values.pieces import Morph
 class Blend(Struct, frozen=True, eq=False):
     """Only `blend_of` makes one, so its indices can be trusted. `morphing.blend` explains the fields."""
 
-    base: Mesh
+    base: Base
     starts: Array
+    """Target t has the rows from `starts[t]` to `starts[t + 1]` of `vertices` and `offsets`."""
     vertices: Array
+    runs: Array
     offsets: Array
     faces: Array
     groups: Array
+    group_count: int
     rest: Array
 
     @property
@@ -32,27 +35,43 @@ class Blend(Struct, frozen=True, eq=False):
 
     def at(self, weights: Array) -> Mesh:
         """The mesh for a weight for each target."""
-        positions, normals = self.base.positions.copy(), self.base.normals.copy()
-        morphing.blend(
-            positions, normals, weights, self.starts, self.vertices, self.offsets, self.faces, self.groups, self.rest
-        )
-        return structs.replace(self.base, positions=sealed(positions), normals=sealed(normals))
+        mesh, points = self.base.mesh, self.base.shape.points.copy()
+        positions, normals = np.empty(mesh.positions.shape, np.float32), np.empty(mesh.positions.shape, np.float32)
+        written = (points, positions, normals, np.zeros(3 * self.group_count, np.float32))
+        read = (weights, self.runs, self.offsets, self.faces, self.base.source, self.groups, mesh.normals, self.rest)
+        morphing.blend(*(array.reshape(-1) for array in (*written, *read)))
+        return structs.replace(mesh, positions=sealed(positions), normals=sealed(normals))
 
 
 @memoised
-def blend_of(base: Mesh, targets: tuple[Target, ...]) -> Blend:
-    """The targets must be ones that were made for this base."""
+def blend_of(base: Base, targets: tuple[Target, ...]) -> Blend:
+    mesh, points = base.mesh, base.shape.points
     starts = np.cumsum([0, *(len(target.vertices) for target in targets)])
     limits.MORPH_OFFSETS.check(starts[-1], "The morpher")
     vertices = np.concatenate([np.zeros(0, np.uint32), *(target.vertices for target in targets)])
     offsets = np.concatenate([np.zeros((0, 3), np.float32), *(target.offsets for target in targets)])
+    check_array(vertices, "A target's vertices", (starts[-1],), np.uint32)
+    check_indices(vertices, "A target", len(points), "vertices")
+    check_array(offsets, "A target's offsets", (len(vertices), 3))
     # What is smooth in the base stays smooth, across UV seams too, and what is sharp stays sharp.
-    groups, firsts = weld_columns(base.positions, (base.normals * 256).round())
+    groups, firsts = weld_columns(mesh.positions, (mesh.normals * 256).round())
     groups = groups.astype(np.uint32)
-    faces = np.hstack([base.triangles, groups[base.triangles]])
+    faces = np.hstack([base.source[mesh.triangles], groups[mesh.triangles]])
     rest = np.zeros((len(firsts), 3), np.float32)
-    morphing.facing(rest, base.positions, faces)
-    return Blend(base, *map(sealed, (starts.astype(np.uint32), vertices, offsets, faces, groups, rest)))
+    morphing.facing(rest.reshape(-1), points.ravel(), faces.ravel())
+    tables = (starts, vertices, _runs(starts, vertices), offsets, faces, groups, rest.take(groups, axis=0))
+    starts, vertices, runs, offsets, faces, groups, rest = map(sealed, tables)
+    return Blend(base, starts, vertices, runs, offsets, faces, groups, len(firsts), rest)
+
+
+def _runs(starts: Array, vertices: Array) -> Array:
+    """Neighbours tend to move together, and a stretch of them is added in a few vector steps."""
+    is_first = np.ones(len(vertices) + 1, bool)
+    is_first[1:-1] = vertices[1:] != vertices[:-1] + 1
+    is_first[starts] = True
+    rows = np.flatnonzero(is_first)
+    owners = np.searchsorted(starts, rows[:-1], "right") - 1
+    return np.stack([owners, vertices[rows[:-1]], np.diff(rows)], axis=1).astype(np.uint32)
 
 
 @memoised
@@ -61,7 +80,9 @@ def with_live_targets(blend: Blend, names: tuple[str, ...], weights: Array) -> M
     for number, (name, target) in enumerate(zip(names, blend.targets, strict=True)):
         further = weights.copy()
         further[number] += 1
-        offsets = np.zeros_like(mesh.positions)
+        offsets = np.zeros_like(blend.base.shape.points)
         offsets[target.vertices] = target.offsets
-        morphs.append(Morph.sparse(name, offsets, blend.at(further).normals - mesh.normals))
+        morphs.append(
+            Morph.sparse(name, offsets.take(blend.base.source, axis=0), blend.at(further).normals - mesh.normals)
+        )
     return structs.replace(mesh, morphs=tuple(morphs))

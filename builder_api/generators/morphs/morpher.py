@@ -12,7 +12,7 @@ from builder_api.core.errors import ScriptError, describe, did_you_mean
 from builder_api.core.memo import memoised
 from builder_api.generators.morphs.blend import Blend, blend_of, with_live_targets
 from builder_api.generators.morphs.pairs import pairs_among
-from builder_api.generators.morphs.targets import Target
+from builder_api.generators.morphs.targets import Base, Target
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import places_of
 from builder_api.values.texture import Texture
@@ -33,7 +33,7 @@ class Morpher:
     @property
     def base(self) -> Mesh:
         """The mesh with every weight at 0."""
-        return self._blend.base
+        return self._blend.base.mesh
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -84,9 +84,9 @@ class Morpher:
         return f"<Morpher of {len(self.base.positions):,} vertices with {len(self._numbers):,} targets>"
 
 
-def morpher_of(base: Mesh, targets: Mapping[str, Target]) -> Morpher:
+def morpher_of(base: Base, targets: Mapping[str, Target]) -> Morpher:
     """The base's own morphs are targets too, unless their names are taken."""
-    everything = {morph.name: Target(morph.vertices, morph.offsets) for morph in base.morphs} | dict(targets)
+    everything = {morph.name: Target(morph.vertices, morph.offsets) for morph in base.mesh.morphs} | dict(targets)
     return Morpher(blend_of(base, tuple(everything.values())), tuple(everything))
 
 
@@ -97,8 +97,9 @@ def _painted(base: Mesh, mask: Texture) -> Array:
 
 @memoised
 def _masked(blend: Blend, shares: Array, numbers: list[int]) -> Blend:
-    places, _ = places_of(blend.base)
-    shared = (np.bincount(places, shares) / np.bincount(places))[places]  # or else a seam would open
+    places, _ = places_of(blend.base.mesh)
+    shared = np.zeros(len(blend.base.shape.points))
+    shared[blend.base.source] = (np.bincount(places, shares) / np.bincount(places))[places]  # so no seam opens
     targets = blend.targets
     for number in numbers:
         vertices, offsets = targets[number].vertices, targets[number].offsets
