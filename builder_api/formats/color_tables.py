@@ -17,6 +17,7 @@ from builder_api.values.color_map import ColorMap
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 _SIZE = Limit(2 * MB, "bytes", "2 MB for a table of colours")
+_CELLS = Limit(250_000, "cells", "250,000 cells in a table of colours")
 _DELIMITERS = ",;\t|"
 _BARE_HEX = re.compile("[0-9a-fA-F]{6}")
 
@@ -25,10 +26,18 @@ class _Line(NamedTuple):
     number: int
     cells: list[str]
 
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
+
+class _Column(NamedTuple):
+    title: str
+    cells: list[str]
+
 
 @memoised
 def read_color_table(data: bytes, name: str) -> ColorMap:
-    """The heading names the columns, and the first cell of each line below it names a row."""
+    """The heading names the columns, and the first column of words names the rows."""
     _SIZE.check(len(data), name)
     text = decoded(as_utf8(data))
     lines = max((_lines(text, delimiter, name) for delimiter in _DELIMITERS), key=_cells_in_shape)
@@ -40,13 +49,11 @@ def read_color_table(data: bytes, name: str) -> ColorMap:
             f"{name} has no table of colours. It needs a heading such as name,leaf,bark and rows such as "
             "joy,#80c040,tan, parted by commas, semicolons or tabs."
         )
-    margin = min(next(i for i, cell in enumerate(line.cells) if cell) for line in lines)
-    heading, *body = (_Line(line.number, line.cells[margin:]) for line in lines)
-    columns = heading.cells[1:]
-    if not columns or not all(columns) or all(cell.startswith("#") for cell in columns):
-        raise ScriptError(f"{name}, line {heading.number}: the heading must give each column of colours a name.")
-    cells = np.array([_colors(line, columns, name) for line in body], np.float32)
-    return ColorMap(tuple(columns), tuple(line.cells[0] for line in body), cells, name)
+    widest = max(len(line.cells) for line in lines)
+    _CELLS.check(widest * len(lines), name)
+    heading, *body = lines
+    columns = [_Column(heading.cell(i), [line.cell(i) for line in body]) for i in range(widest)]
+    return _palette([it for it in columns if it.title or any(it.cells)], [line.number for line in lines], name)
 
 
 def _lines(text: str, delimiter: str, name: str) -> list[_Line]:
@@ -75,20 +82,39 @@ def _cells_in_shape(lines: list[_Line]) -> tuple[int, int]:
     return sum(len(line.cells) == width for line in lines), width
 
 
-def _colors(line: _Line, columns: list[str], name: str) -> list[Rgba]:
-    row, *cells = line.cells
-    place = f"{name}, line {line.number}"
-    if not row:
-        raise ScriptError(f"{place}: the row has no name. Put one in its first cell.")
-    if len(cells) > len(columns):
-        raise ScriptError(f'{place}: "{row}" has {len(cells)} colours, but the heading names {len(columns)} columns.')
-    colors = []
-    for column, cell in zip(columns, cells + [""] * len(columns), strict=False):
-        if not cell:
-            raise ScriptError(f'{place}: "{row}" has no colour under "{column}". Fill it in, or remove the line.')
-        try:
-            colors.append(rgba("#" + cell if _BARE_HEX.fullmatch(cell) else cell.replace(" ", "")))
-        except ScriptError as error:
-            problem = str(error).partition(" Write ")[0]
-            raise ScriptError(f'{place}, under "{column}": {problem} A cell takes #rrggbb or a CSS name.') from None
-    return colors
+def _palette(columns: list[_Column], line_numbers: list[int], name: str) -> ColorMap:
+    top, *places = (f"{name}, line {number}" for number in line_numbers)
+    rows = next((it for it in columns if not any(cell.startswith("#") for cell in it.cells)), None)
+    if rows is None:
+        raise ScriptError(f"{name} has no column that names its rows. Add one before the colours.")
+    others = [it for it in columns if it is not rows]
+    # A column with no colour in it holds remarks.
+    colored = [it for it in others if any(map(_is_color, it.cells))] or others
+    if not colored or any(not it.title or it.title.startswith("#") for it in colored):
+        raise ScriptError(f"{top}: the heading must give each column of colours a name.")
+    cells = []
+    for i, (place, row) in enumerate(zip(places, rows.cells, strict=True)):
+        if not row:
+            raise ScriptError(f"{place}: the row has no name. Give it one, or remove the line.")
+        cells.append([_cell(it.cells[i], row, it.title, place) for it in colored])
+    return ColorMap(tuple(it.title for it in colored), tuple(rows.cells), np.array(cells, np.float32), name)
+
+
+def _cell(cell: str, row: str, column: str, place: str) -> Rgba:
+    if not cell:
+        raise ScriptError(f'{place}: "{row}" has no colour under "{column}". Fill it in, or remove the line.')
+    try:
+        return rgba(_spelling(cell))
+    except ScriptError as error:
+        problem = str(error).partition(" Write ")[0]
+        raise ScriptError(f'{place}, under "{column}": {problem} A cell takes #rrggbb or a CSS name.') from None
+
+
+def _spelling(cell: str) -> str:
+    return "#" + cell if _BARE_HEX.fullmatch(cell) else cell.replace(" ", "")
+
+
+def _is_color(cell: str) -> bool:
+    from PIL import ImageColor
+
+    return _spelling(cell).startswith("#") or _spelling(cell).lower() in ImageColor.colormap

@@ -13,7 +13,8 @@ from builder_api.generators.plants.habit import Branching
 STEPS = 12
 UP = np.array([0, 1, 0], np.float32)
 _SAPLING = 0.14  # its height, as a share of the grown plant's
-_EARLY = 0.36  # the share of each level that a sapling already has
+_EARLY = 0.45  # the share of each level that a sapling already has
+_SLENDEREST = 0.016  # radius over length, unless the parent is thinner still. Finer twigs vanish in a picture.
 _SPROUTING = 0.3  # the span of age in which a branch reaches its length
 
 
@@ -46,7 +47,7 @@ def grown(levels: Sequence[Branching], girth: float, seed: int, age: float) -> l
     full = 1 / max(top, 0.1)
     size = _SAPLING + (1 - _SAPLING) * age
     aged: list[Shoots] = []
-    vigour = np.ones(1, np.float32)
+    vigour: Array = np.ones(1, np.float32)
     for depth, (level, shoots) in enumerate(zip(levels, plan, strict=True)):
         born = (shoots.luck[:, 0] - _EARLY) / (1 - _EARLY) * (1 - _SPROUTING)
         own = np.clip((age - born) / _SPROUTING + (born < 0), 0, 1)
@@ -57,9 +58,9 @@ def grown(levels: Sequence[Branching], girth: float, seed: int, age: float) -> l
             parents = aged[-1]
             foot = parents.along(shoots.parent, shoots.at)[0]
             beneath = parents.radius[shoots.parent] * (1 - levels[depth - 1].taper * shoots.at)
-            radius = beneath * level.thickness * own
+            radius = np.clip(_SLENDEREST * length, beneath * level.thickness * own, beneath)
         else:
-            foot, radius = shoots.foot, length * (girth * (0.4 + 0.6 * age))
+            foot, radius = shoots.foot, length * (girth * (0.55 + 0.45 * age))
         aged.append(structs.replace(shoots, foot=foot, length=length, radius=radius))
     return aged
 
@@ -95,27 +96,29 @@ def _sprouted(parents: Shoots, level: Branching, chance: np.random.Generator, is
     heading = unit(np.cos(tilt) * ahead + np.sin(tilt) * outward).astype(np.float32)
 
     length = level.length * np.interp(share, np.linspace(0, 1, len(level.profile)), level.profile)
-    length *= 1 + 0.4 * jitter[:, 3]
+    length *= 1 + 0.3 * jitter[:, 3]
     # Sprigs keep nearly one size, but for those on the very shortest branches.
-    length *= np.minimum(2.2 * parents.length / parents.length.max(), 1)[parent] ** 0.3 if is_sprig else 1
+    length *= np.minimum(2.5 * parents.length / parents.length.max(), 1)[parent] ** 0.42 if is_sprig else 1
     length *= 1 if is_sprig else parents.length[parent]
 
-    # Golden steps spread those that come early, and those that stay at low detail, evenly along a parent.
-    lateness = np.where(is_last, 0, (order * 0.381966 + 0.3 * dice[:, 6] + dice[parent * level.count, 7]) % 1)
-    rank = (np.arange(len(parent)) * 0.754878 + 0.1 * dice[:, 8]) % 1
+    # Even steps spread out those that come early, and those that stay at low detail.
+    lateness = np.where(is_last, 0, (order * 0.707107 + 0.15 * dice[:, 6] + dice[parent * level.count, 7]) % 1)
+    rank = (parent * 0.618034 + order / level.count + 0.03 * dice[:, 8]) % 1
     luck = np.stack([lateness, rank, dice[:, 9]], axis=1).astype(np.float32)
     course = _course(heading, jitter[:, 4:5] * (1.6 if is_sprig else 0), level, dice[:, 10:])
     return Shoots(course, parent, at, luck, foot, length.astype(np.float32), np.zeros_like(at))
 
 
 def _course(heading: Array, roll: Array, level: Branching, dice: Array) -> Array:
-    level_side = unit(np.cross(heading, UP) + np.float32([1e-4, 0, 0]))
+    level_side = unit(np.cross(heading, UP) + np.array([1e-4, 0, 0], np.float32))
     across = np.cos(roll) * level_side + np.sin(roll) * np.cross(heading, level_side)
     phases, pace = 2 * np.pi * dice[:, :3], 5 + 9 * dice[:, 3:6]
+    wobble = np.sin(phases + pace * np.linspace(0, 1, STEPS, dtype=np.float32)[:, None, None])
+    wobble[0] -= 0.7 * wobble.cumsum(axis=0).mean(axis=0)  # so that it keeps its course, and the crown its outline
     course = np.zeros((len(heading), STEPS + 1, 9), np.float32)
     course[:, 0, 3:] = np.hstack([heading, across])
     for step in range(1, STEPS + 1):
-        pull = 3.2 * level.curvature * np.sin(phases + pace * (step / STEPS))
+        pull = 4.5 * level.curvature * wobble[step - 1]
         pull[:, 1] -= level.gravity * (0.4 + step / STEPS)
         last, heading = heading, unit(heading + pull / STEPS)
         across = unit(across - heading * np.einsum("ij,ij->i", across, heading)[:, None])

@@ -22,7 +22,7 @@ class Canopy:
         cells, shares = self._corners(points)
         counts = np.bincount(cells.ravel(), (shares * weights).ravel(), _CELLS**3).reshape((_CELLS,) * 3)
         clumps, whole = _blurred(counts, 0.9), _blurred(counts, 2.6)
-        outward = -np.stack(np.gradient(0.45 * clumps + whole, *self._cell), axis=-1) * self._cell.mean()
+        outward = -np.stack([*np.gradient(0.7 * clumps + whole, *self._cell)], axis=-1) * self._cell.mean()
         overhead = np.cumsum(clumps[:, ::-1], axis=1)[:, ::-1] - clumps
         light = np.exp(-0.11 * overhead - 0.75 * np.maximum(whole - 0.62, 0))
         self._field = np.concatenate([outward, light[..., None]], axis=-1).reshape(-1, 4).astype(np.float32)
@@ -38,7 +38,7 @@ class Canopy:
         place = np.clip((points - self._middle) / self._cell + (_CELLS - 1) / 2, 0, _CELLS - 1.001).T
         low = place.astype(np.intp)
         x, y, z = np.stack([1 - (place - low), place - low], axis=1).astype(np.float32)
-        steps = np.ravel_multi_index(tuple(np.indices((2, 2, 2)).reshape(3, 8)), (_CELLS,) * 3)
+        steps = np.array([_CELLS**2, _CELLS, 1]) @ np.indices((2, 2, 2)).reshape(3, 8)
         cells = (low[0] * _CELLS + low[1]) * _CELLS + low[2] + steps[:, None]
         return cells, (x[:, None, None] * y[:, None] * z).reshape(8, -1)
 

@@ -33,11 +33,11 @@ class Sprig(NamedTuple):
 
 
 SPRIGS: dict[LeafKind, Sprig] = {
-    "lobed": Sprig(2, 1, 0, 4, 0.33, 5, 0.85, 0.225, 0.066, lobes=0.36),
-    "oval": Sprig(2, 1, 0, 6, 0.36, 5, 0.8, 0.165, 0.048),
-    "needles": Sprig(2, 2, 0.35, 10, 0.46, 34, 0.65, 0.085, 0.0085),
-    "strand": Sprig(4, 5, 0, 0, 0, 46, 0.5, 0.125, 0.0115),
-    "frond": Sprig(4, 9, 0.7, 0, 0, 72, 0.72, 0.175, 0.0085),
+    "lobed": Sprig(2, 1, 0, 4, 0.34, 4, 0.95, 0.2, 0.058, lobes=0.36),
+    "oval": Sprig(2, 1, 0, 5, 0.39, 5, 0.9, 0.135, 0.04),
+    "needles": Sprig(2, 2, 0.35, 8, 0.46, 30, 0.6, 0.075, 0.0075),
+    "strand": Sprig(4, 5, 0, 0, 0, 34, 0.5, 0.115, 0.0105),
+    "frond": Sprig(4, 9, 0.7, 0, 0, 58, 0.75, 0.18, 0.008),
 }
 
 
@@ -89,7 +89,7 @@ def drawing(leaf: LeafKind, size: int) -> Drawing:
     rim = np.abs(aside) / np.maximum(outline[shown], 0.5)
     veins = np.exp(-np.abs(aside)) + 0.4 * np.maximum(np.cos(30 * (along - 0.16 * rim)), 0) ** 6
     shade = 0.74 + 0.24 * along + 0.06 * np.sign(aside) + 0.13 * veins * (width[blade] > 4)
-    shade = np.where(role[blade] == PETAL, 0.8 + 0.25 * along, shade)
+    shade = np.where(role[blade] == PETAL, 0.86 + 0.17 * along, shade)
     luck = chance.random((len(role), 3), np.float32)
     blotches = np.sin(9 * along + 40 * luck[blade, 0]) * np.sin(2.5 * rim * np.sign(aside) + 40 * luck[blade, 1])
     frailty = 0.45 + 0.65 * luck[blade, 2] + 0.25 * blotches - 0.3 * along**2
@@ -102,7 +102,7 @@ def _outline(role: Array, along: Array, lobes: float) -> Array:
     leaf = np.sin(np.pi * along ** (1.25 if lobes else 0.8)).clip(0) ** 0.75
     leaf *= 1 - lobes * np.abs(np.cos(4.5 * np.pi * along)) ** 2
     petal = np.sin(np.pi * along**1.6).clip(0) ** 0.5
-    return np.select([role == TWIG, role == LEAF], [1 - 0.55 * along, leaf], petal)
+    return np.asarray(np.select([role == TWIG, role == LEAF], [1 - 0.55 * along, leaf], petal))
 
 
 def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
@@ -112,7 +112,7 @@ def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
     angles = np.append((-1.0) ** order * (1.05 - 0.5 * heights + chance.normal(0, 0.07, sprig.shoots)), 0)
     lengths = np.append(sprig.shoot_length * (1.15 - 0.75 * heights), 0.98 - 0.9 * sprig.leaf_length)
     heights = np.append(heights, 0)
-    widths = np.append(np.full(sprig.shoots, 0.007), 0.011 if sprig.shoots else 0.005)
+    widths = np.append(np.full(sprig.shoots, 0.009), 0.014 if sprig.shoots else 0.005)
     twigs = _rows(TWIG, 0, heights, angles, lengths, widths)
 
     twig = np.repeat(
@@ -129,7 +129,7 @@ def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
     size *= 0.55 + 0.45 * np.sin(np.pi * share**0.8) if sprig.columns == CELLS else 1
     leaves = _rows(LEAF, x, y, angle, sprig.leaf_length * size, sprig.leaf_width * size)
 
-    flowering = np.repeat(chance.permutation(len(twig))[:36], 5)
+    flowering = np.repeat(chance.permutation(len(twig))[:22], 5)
     spin = np.arange(len(flowering)) * (2 * np.pi / 5) + flowering
     middle = leaves[flowering, 1:3] + 0.05 * np.stack([np.sin(angle), np.cos(angle)], axis=1)[flowering]
     radius = 0.07 * size[flowering] * sprig.aspect

@@ -1,8 +1,9 @@
 """Whole trees and shrubs."""
 
+import numpy as np
 from msgspec import structs
 
-from builder_api.core.arguments import number, whole
+from builder_api.core.arguments import number, vector, whole
 from builder_api.core.memo import memoised
 from builder_api.generators.plants import meshing, presets
 from builder_api.generators.plants.branching import grown
@@ -23,18 +24,22 @@ def tree(
     seed: int = 0,
     season: float = SUMMER,
     illness: float = 0,
+    materials: bool = True,
 ) -> Mesh:
     """A tree standing on the origin, with its own "bark" and "leaves": `b.tree("birch", age=0.6, seed=3)`.
 
     `height` is in metres, when grown. `age`, `foliage` and `detail` go from 0 to 1, and never reshuffle its branches.
     At `detail=0` it has a few hundred triangles. `season` and `illness` are those of `b.tree_materials`.
+    With `materials=False` it leaves both slots to the script's `texture`.
     """
     kind, detail = presets.species(species), number(detail, "detail", 0, 1)
     metres = kind.height if height is None else number(height, "height", 0.001, 1000)
     shape = _shape(kind, number(age, "age", 0, 1), number(foliage, "foliage", 0, 1), detail, whole(seed, "seed"))
-    materials = tree_materials(kind, season=season, illness=illness, size=512 if detail >= 0.5 else 256)
-    own = tuple((slot, materials[slot]) for slot in shape.slots)
-    return structs.replace(shape, positions=shape.positions * metres, materials=own)
+    if not materials:
+        return shape.scale(metres)
+    by_slot = tree_materials(kind, season=season, illness=illness, size=512 if detail >= 0.5 else 256)
+    own = tuple((slot, by_slot[slot]) for slot in shape.slots)
+    return structs.replace(shape.scale(metres), materials=own)
 
 
 @memoised
@@ -43,4 +48,5 @@ def _shape(kind: Species, age: float, foliage: float, detail: float, seed: int) 
     canopy = Canopy(sprigs)
     pieces = [meshing.wood(kind, depth, shoots, canopy, detail) for depth, shoots in enumerate(branches)]
     pieces.append(meshing.leaves(kind, sprigs, canopy, detail, foliage))
-    return joined([piece for piece in pieces if piece is not None])
+    top = branches[0].along(np.array(-1), np.array(1.0))[0]
+    return joined([piece for piece in pieces if piece is not None]).with_attachment("top", vector(top, "top"))
