@@ -1,8 +1,12 @@
 """The names that builder scripts use: `import builder_api as b`."""
 
 from builder_api.core.color import Color, mix_colors
+from builder_api.generators.creatures.blob_masks import blob_mask
 from builder_api.generators.creatures.blobs import Blob, ball, claw, ellipsoid, rod
+from builder_api.generators.creatures.creature import Creature, creature
 from builder_api.generators.creatures.metaballs import metaballs
+from builder_api.generators.creatures.parts import BodyPart, Tissue, body_part, tissue
+from builder_api.generators.creatures.rules import GrowthRules, growth_rules
 from builder_api.generators.morphs.morpher import Morpher
 from builder_api.generators.plants.habit import Branching, Species
 from builder_api.generators.plants.presets import species
@@ -43,8 +47,9 @@ from builder_api.ops.texture.patterns import (
 from builder_api.ops.texture.shapes import disc, line, polygon, rectangle
 from builder_api.ops.texture.surface_maps import SurfaceMaps, surface_maps
 from builder_api.script.color_maps import load_color_map
+from builder_api.script.creatures import load_creature
 from builder_api.script.files import list_files, load_animations, load_mesh, load_sound, load_texture
-from builder_api.script.morphs import morpher
+from builder_api.script.morphs import morph_sliders, morpher
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
 from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
@@ -62,12 +67,15 @@ from builder_api.values.trigger import Cue, Trigger
 __all__ = [
     "Area",
     "Blob",
+    "BodyPart",
     "Branching",
     "Clip",
     "Color",
     "ColorMap",
+    "Creature",
     "Cue",
     "Emitter",
+    "GrowthRules",
     "Joint",
     "Layer",
     "Limb",
@@ -85,10 +93,13 @@ __all__ = [
     "Texture",
     "Tile",
     "Tiles",
+    "Tissue",
     "Trigger",
     "action",
     "area",
     "ball",
+    "blob_mask",
+    "body_part",
     "box",
     "bricks",
     "capsule",
@@ -102,6 +113,7 @@ __all__ = [
     "color",
     "combine",
     "cone",
+    "creature",
     "cue",
     "curve",
     "cylinder",
@@ -113,6 +125,7 @@ __all__ = [
     "fm",
     "gait",
     "gradient",
+    "growth_rules",
     "height_field",
     "icon",
     "icosphere",
@@ -126,6 +139,7 @@ __all__ = [
     "list_files",
     "load_animations",
     "load_color_map",
+    "load_creature",
     "load_mesh",
     "load_sound",
     "load_texture",
@@ -136,6 +150,7 @@ __all__ = [
     "mix_colors",
     "mix_sounds",
     "morph_keys",
+    "morph_sliders",
     "morpher",
     "noise",
     "noise_at",
@@ -165,6 +180,7 @@ __all__ = [
     "sweep",
     "terrain",
     "text",
+    "tissue",
     "toggle",
     "tone",
     "torus",

@@ -82,15 +82,16 @@ def _fill(
 @kernel
 def march(
     vertices: OutFloats2, normals: OutFloats2, corners: OutWords1, blobs: Floats2, boxes: Ints2, xs: Floats1,
-    ys: Floats1, zs: Floats1, floor: float, cases: Ints2,
+    ys: Floats1, zs: Floats1, floor: float, cases: Ints2, own: int, side: float, margin: float,
 ) -> tuple[int, int]:  # fmt: skip
     """Fill in the surface. Gives the numbers of vertices and corners, or -1 if there is no room for them.
 
     `boxes` has each blob's first and last samples, which leave two free on every side. The number of `xs` is a multiple
-    of 8. Nothing lies below `floor`.
+    of 8. Nothing lies below `floor`. Only the first `own` blobs give the surface. Any others confine it: to where their
+    field is over LEVEL by `margin` with a `side` of 1, or as far under it with -1.
     """
     width, height = len(xs), len(ys)
-    field, spans = np.zeros((4, height, width), np.float32), np.zeros((4, height, 2), np.int64)
+    field, spans = np.zeros((5, height, width), np.float32), np.zeros((5, height, 2), np.int64)
     inside, codes = np.zeros((2, height, width + _LANES), np.uint8), np.zeros(width, np.uint8)
     marked = np.zeros((2, height, 2), np.int64)
     numbers, offsets = np.empty(2 * height * width * 3, np.uint32), np.empty((2, 12), np.int64)
@@ -104,7 +105,11 @@ def march(
     while lowest < height and ys[lowest] < floor:
         lowest += 1
     for z in range(len(zs) - 2):
-        _fill(field[(z + 2) & 3], spans[(z + 2) & 3], blobs, boxes, xs, ys, z + 2, zs[z + 2])
+        for is_other in range(1 + (own < len(blobs))):  # four planes take turns, and the fifth is for the others
+            into, first, last = (4, own, len(blobs)) if is_other else ((z + 2) & 3, 0, own)
+            _fill(field[into], spans[into], blobs[first:last], boxes[first:last], xs, ys, z + 2, zs[z + 2])
+        if own < len(blobs):
+            _confine(field[(z + 2) & 3], spans[(z + 2) & 3], field[4], _f32(side), _f32(LEVEL - margin))
         back, front, reached = inside[z & 1], inside[(z + 1) & 1], spans[(z + 1) & 3]
         _mark(front, marked[(z + 1) & 1], field[(z + 1) & 3], reached, lowest)
         for y in range(1, height - 2):
@@ -135,6 +140,14 @@ def march(
                         corners[_u32(filled + i)] = numbers[_u32(cell + offsets[z & 1, _u32(cases[case, i + 1])])]
                     filled += 3 * cases[case, 0]
     return count, filled
+
+
+@inlined
+def _confine(plane: Array, spans: Array, other: Array, side: np.float32, level: np.float32) -> None:
+    for y in range(len(plane)):
+        row, bound = plane[y, spans[y, 0] : spans[y, 1]], other[y, spans[y, 0] : spans[y, 1]]
+        for x in range(len(row)):
+            row[x] = min(row[x], level + side * (bound[x] - _f32(LEVEL)))
 
 
 @inlined

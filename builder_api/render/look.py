@@ -22,6 +22,8 @@ class Look(NamedTuple):
     wireframe: bool = False
     bounds: bool = False
     skeleton: bool = False
+    balls: bool = False
+    """A creature's blobs and their links."""
     figure: bool = False
     """A person of 1.8 m, for scale."""
     basic: bool = False

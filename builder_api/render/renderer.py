@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from builder_api.core.arrays import Array
 from builder_api.playback.frame import Frame
 from builder_api.render import figure
+from builder_api.render.balls import Balls
 from builder_api.render.billboards import Billboards
 from builder_api.render.bones import Bones
 from builder_api.render.buffers import Target
@@ -43,6 +44,7 @@ class Renderer:
         self._figure = Subject(self._programs, 512)
         self._grid = Grid(self._programs)
         self._particles, self._bones = Billboards(self._programs), Bones(self._programs)
+        self._balls = Balls(self._programs, self._bones)
         self._smooth, self._resolved = Target(samples=4 if self.is_software else 8), Target()
         self._frame = Frame()
 
@@ -154,6 +156,8 @@ class Renderer:
         if look.bounds:
             self._grid.draw_box(self.bounds, scene.view_projection)
         self._particles.draw(self._frame.particles, view, projection)
+        if look.balls:
+            self._balls.draw(self._object.surfaces.shape.mesh, self._frame.skin, scene.view_projection, size)
         if look.skeleton and (rig := self._object.surfaces.shape.mesh.skeleton):
             self._bones.draw(rig, self._frame.skin, scene.view_projection, size)
 

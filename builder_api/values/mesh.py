@@ -13,6 +13,7 @@ from builder_api.core.arrays import Array, check_array, check_indices, seal_fiel
 from builder_api.core.color import Color, channels_of, rgba, to_linear
 from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.values import geometry
+from builder_api.values.anatomy import Anatomy
 from builder_api.values.material import Material
 from builder_api.values.mesh_ops import (
     booleans,
@@ -59,6 +60,8 @@ class Mesh(Struct, frozen=True, eq=False):
     attachments: tuple[Attachment, ...] = ()
     materials: tuple[tuple[str, Material], ...] = ()
     """The mesh's own materials by slot, for slots that the script's `texture` leaves out."""
+    creatures: tuple[Anatomy, ...] = ()
+    """Those that it was grown from, for the overlay and for export."""
 
     def __post_init__(self) -> None:
         seal_fields(self, _ARRAYS)
@@ -223,6 +226,8 @@ class Mesh(Struct, frozen=True, eq=False):
             morph.check(count)
         for _, material in self.materials:
             material.check()
+        for anatomy in self.creatures:
+            arguments.instance(anatomy, Anatomy, "Each of a mesh's creatures").check()
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self.triangles):,} triangles in {', '.join(self.slots) or 'no slot'}>"

@@ -1,4 +1,4 @@
-"""Write a script's object as GLB or OBJ, a picture as PNG, or its sounds as WAV or OGG. The ending picks the format."""
+"""Write a script's object as GLB or OBJ, a picture as PNG, its sounds as WAV or OGG, or its creature as JSON."""
 
 import argparse
 import sys

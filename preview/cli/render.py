@@ -48,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--wireframe", action="store_true", help="draw the edges of the triangles")
     add("--bounds", action="store_true", help="draw the box around the rest pose")
     add("--skeleton", action="store_true", help="draw the joints")
+    add("--balls", action="store_true", help="draw a creature's balls and their links")
     add("--figure", action="store_true", help="stand a figure of 1.8 m beside it")
     add("--basic", action="store_true", help="no normal, specular or shadow maps")
     add = parser.add_argument_group("playback").add_argument

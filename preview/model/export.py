@@ -6,6 +6,7 @@ from typing import Any
 
 from builder_api.core.atomic import write_atomically
 from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.formats.creatures import read_creature, write_creature
 from builder_api.formats.gltf.write import write_glb
 from builder_api.formats.outgoing import Written
 from builder_api.formats.sounds import write_sounds
@@ -24,6 +25,7 @@ FORMATS: dict[str, str] = {
     ".png": "PNG picture",
     ".wav": "WAV sound",
     ".ogg": "Ogg Vorbis sound",
+    ".json": "Metaball creature",
 }
 
 # For each format, the parts that can be asked for, and what each is built from. The first is the default.
@@ -34,6 +36,7 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     ".png": {"texture": _LOOK, "icon": ("icon",), "sprite": ("sprite",)},
     ".wav": {"sounds": ("sounds",)},
     ".ogg": {"sounds": ("sounds",)},
+    ".json": {"mesh": ("mesh",)},
 }
 _EFFECTS = ("animations", "sounds", "particles", "triggers")
 _HEADER_SIZE = 4096
@@ -93,6 +96,8 @@ def _fill(written: Written, suffix: str, parts: Mapping[str, Any]) -> None:
         write_picture(written, picture)
     elif "sounds" in parts:
         write_sounds(written, parts["sounds"], suffix)
+    elif suffix == ".json":
+        write_creature(written, parts["mesh"])
     elif suffix == ".png":
         write_pictures(written, _all_flat(written, parts["mesh"], parts["texture"]))
     elif not len(parts["mesh"].triangles):
@@ -130,6 +135,8 @@ def _save(written: Written, target: Path, sources: Collection[Path]) -> None:
                 raise ExportError(f'"{path}" is a folder. Choose another name.')
             if any(source.exists() and path.samefile(source) for source in sources):
                 raise ExportError(f'"{path}" is one of the files that the object is made from. Choose another name.')
+            if path.suffix.lower() == ".json":
+                _check_is_creature(path)
             if path != target and not _has_mark(path, written.mark):
                 raise ExportError(f'"{path}" is in the way, and no earlier export wrote it. Choose another name.')
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -137,6 +144,14 @@ def _save(written: Written, target: Path, sources: Collection[Path]) -> None:
             write_atomically(path, data)
     except OSError as error:
         raise OSError(f'"{path}" could not be written: {error.strerror}.') from None
+
+
+def _check_is_creature(path: Path) -> None:
+    """Scenarios have the same ending, and a newer Mobs's creature is not ours to replace."""
+    try:
+        read_creature(path.read_bytes(), "It")
+    except ScriptError as error:
+        raise ExportError(f'"{path}" is in the way, so choose another name. {error}') from None
 
 
 def _has_mark(path: Path, mark: str) -> bool:

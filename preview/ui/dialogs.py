@@ -26,7 +26,7 @@ _KEYS = {
     "M, N, V, C": "Material, normals, UV checker, the next channel",
     "Ctrl+B": "Basic technique, for weak hardware",
     "T": "Texture inspector",
-    "K": "Skeleton",
+    "K, O": "Skeleton, a creature's balls and links",
     "1, 2, 3 …": "Send a signal, or turn it off",
     "S, Ctrl+Shift+R": "Stop all signals, reset the timeline",
     "Space": "Pause or play",

@@ -94,6 +94,7 @@ class ViewMenu:
         menu.addSeparator()
         self.switches = [switch(menu, field, *details) for field, details in _SWITCHES.items()]
         self.skeleton = switch(menu, "skeleton", "S&keleton", "K")
+        self.balls = switch(menu, "balls", "Creature's B&alls and Links", "O")
 
     def unusual(self) -> list[str]:
         """The choices in force that change the object's colours, which one could forget having made."""

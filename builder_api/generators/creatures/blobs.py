@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from builder_api.core import transforms
 from builder_api.core.arguments import Vector, instance, number, triple, vector
@@ -12,10 +12,10 @@ from builder_api.core.errors import ScriptError
 from builder_api.kernels.metaballs import COLUMNS, LEVEL
 
 _SMALLEST, _WEAKEST, _STRONGEST = 1e-6, 0.35, 100.0
-_TIP = 0.02  # of a claw's radius
+_TIP, _WIDEST = 0.02, 50  # a rod's end, as a share of its start
 
 
-class Blob(Struct, frozen=True):
+class Blob(Struct, frozen=True, forbid_unknown_fields=True):
     """One shape for `b.metaballs`. Make it with `b.ball`, `b.ellipsoid`, `b.rod` or `b.claw`."""
 
     start: Vector
@@ -54,7 +54,7 @@ def rod(
 ) -> Blob:
     """A limb: a capsule between two points, which may taper: `b.rod((0, 1, 0), (0.4, 0.6, 0), 0.12, 0.07)`."""
     radius = number(radius, "radius", _SMALLEST)
-    taper = 1.0 if end_radius is None else number(end_radius, "end_radius", 0, 50 * radius) / radius
+    taper = 1.0 if end_radius is None else number(end_radius, "end_radius", 0, _WIDEST * radius) / radius
     ends = vector(start, "start"), vector(end, "end")
     return Blob(*ends, (radius, radius, radius), taper, strength=_strength(strength), negative=bool(negative))
 
@@ -62,6 +62,13 @@ def rod(
 def claw(start: Vector, tip: Vector, radius: float, *, negative: bool = False, strength: float = 1) -> Blob:
     """A cone with a round root and a sharp tip: `b.claw((0, 1, 0), (0, 1.3, 0.1), 0.05)`."""
     return rod(start, tip, radius, 0, negative=negative, strength=strength)
+
+
+def checked_blob(given: Blob) -> Blob:
+    """With every field in range and of its exact type, whoever made it."""
+    blob = instance(given, Blob, "shape")
+    egg = ellipsoid(blob.start, blob.radii, blob.rotation, negative=blob.negative, strength=blob.strength)
+    return structs.replace(egg, end=vector(blob.end, "end"), taper=number(blob.taper, "taper", 0, _WIDEST + 1e-9))
 
 
 def kernel_rows(blobs: Sequence[Blob], widen: float = 1) -> tuple[Array, Array]:

@@ -1,6 +1,7 @@
 """One smooth, closed surface around blobs."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +12,22 @@ from builder_api.core.errors import ScriptError, describe
 from builder_api.core.memo import memoised
 from builder_api.generators.creatures.blobs import Blob, kernel_rows
 from builder_api.kernels.cube_cases import cube_cases
-from builder_api.kernels.metaballs import add_fields, march
+from builder_api.kernels.metaballs import LEVEL, add_fields, march
 from builder_api.values.mesh import EMPTY_MESH, Mesh
 from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _MOST_CELLS, _FURTHEST_CELL = 2048, 8000  # along one side; and from the origin, where float32 still parts vertices
 _MARGIN = 2
+
+
+class Side(NamedTuple):
+    """Where a surface is kept, against other blobs: as `march` takes it."""
+
+    sign: float
+    margin: float
+
+
+INSIDE, OUTSIDE = Side(1.0, 0.1), Side(-1.0, 0.0)
 
 
 def metaballs(blobs: Iterable[Blob], cell: float = 0.02, *, floor: float | None = None) -> Mesh:
@@ -27,10 +38,19 @@ def metaballs(blobs: Iterable[Blob], cell: float = 0.02, *, floor: float | None 
     """
     if not isinstance(blobs, Iterable):
         raise ScriptError(f"metaballs takes a list, as in b.metaballs([b.ball((0, 0, 0), 1)]), not {describe(blobs)}.")
-    listed = list(blobs)
-    rows, reached = kernel_rows(listed)
-    tips = np.array([(*it.start, *it.end) for it in listed if it.taper == 0 and not it.negative], np.float32)
-    return _surface(rows, reached, tips, number(cell, "cell", 1e-6), None if floor is None else number(floor, "floor"))
+    level = None if floor is None else number(floor, "floor")
+    return confined_metaballs(list(blobs), [], OUTSIDE, number(cell, "cell", 1e-6), level)
+
+
+def confined_metaballs(
+    blobs: Sequence[Blob], others: Sequence[Blob], side: Side, cell: float, floor: float | None
+) -> Mesh:
+    """Only what lies on one side of the surface of `others`, closed along that."""
+    rows, reached = kernel_rows([*blobs, *others])
+    tips = np.array([(*it.start, *it.end) for it in blobs if it.taper == 0 and not it.negative], np.float32)
+    if len(tips) and others:
+        tips = tips[side.sign * (fields_at(tips[:, 3:], others)[0] - LEVEL) > side.margin]
+    return _surface(rows, reached, len(blobs), *side, tips, cell, floor)
 
 
 def fields_at(points: Array, blobs: Sequence[Blob], owners: Sequence[int] | None = None, *, widen: float = 1) -> Array:
@@ -44,8 +64,10 @@ def fields_at(points: Array, blobs: Sequence[Blob], owners: Sequence[int] | None
 
 
 @memoised
-def _surface(rows: Array, reached: Array, tips: Array, cell: float, floor: float | None) -> Mesh:
-    adds = rows[:, 16] > 0
+def _surface(
+    rows: Array, reached: Array, own: int, side: float, margin: float, tips: Array, cell: float, floor: float | None
+) -> Mesh:
+    adds = (rows[:, 16] > 0) & (np.arange(len(rows)) < own)
     if not adds.any():
         return EMPTY_MESH
     # The samples lie evenly about x = 0, so that what is symmetric stays so, and half a cell from the floor.
@@ -77,9 +99,8 @@ def _surface(rows: Array, reached: Array, tips: Array, cell: float, floor: float
             np.empty((room, 3), np.float32),
             np.empty(6 * room, np.uint32),
         )
-        count, filled = march(
-            positions, normals, corners, rows, boxes, *axes, -np.inf if floor is None else floor, cube_cases()
-        )
+        lowest = -np.inf if floor is None else floor
+        count, filled = march(positions, normals, corners, rows, boxes, *axes, lowest, cube_cases(), own, side, margin)
         if count >= 0:
             break
         if room == limits.TRIANGLES.most // 2:

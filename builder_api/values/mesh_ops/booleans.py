@@ -53,7 +53,8 @@ def _boolean(left: Mesh, operation: solids.Operation, right: Mesh) -> Mesh:
     order = order[np.argsort(faces[order], kind="stable")]
     triangles, faces = triangles[order], faces[order]
 
-    both = joined([left, structs.replace(right, normals=-right.normals, attachments=()) if operation == "-" else right])
+    cutter = structs.replace(right, normals=-right.normals, attachments=(), creatures=())
+    both = joined([left, cutter if operation == "-" else right])
     sources = both.triangles[faces].repeat(3, axis=0)
     shares = _barycentric(points[triangles.ravel()], both.positions[sources].astype(np.float64))
     # Corners that lie at one vertex, or on one edge between the same two, become one vertex.

@@ -117,7 +117,7 @@ def turns_about(radians: Array, along: int) -> Array:
 def copies_at(mesh: Mesh, frames: Array, offsets: Array) -> Mesh:
     """One for each 3x3 matrix, which turns and scales evenly, and its offset. Only the first has attachment points."""
     count, size = len(frames), len(mesh.positions)
-    if mesh.skeleton and count:  # each needs joints of its own
+    if (mesh.skeleton or mesh.creatures) and count:  # each needs joints of its own
         return joined([mesh.transform(np.column_stack(placing)) for placing in zip(frames, offsets, strict=True)])
     numbers = np.broadcast_to(submesh_numbers(mesh), (count, len(mesh.triangles)))
     order = np.argsort(numbers, axis=None, kind="stable")  # like submeshes stay together

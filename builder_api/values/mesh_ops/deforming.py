@@ -56,7 +56,8 @@ def deform(mesh: Mesh, move: Callable[[Array], ArrayLike]) -> Mesh:
         places = moved(np.array([point.position for point in points]), np.ones((len(points), 3)))[0].tolist()
         points = tuple(structs.replace(point, position=tuple(at)) for point, at in zip(points, places, strict=True))
     changes = {"positions": sealed(positions), "normals": sealed(normals), "morphs": tuple(morphs)}
-    reshaped = structs.replace(mesh, attachments=points, **changes)
+    creatures = tuple(it.bent(lambda at: moved(at, np.ones_like(at))[0]) for it in mesh.creatures)
+    reshaped = structs.replace(mesh, attachments=points, creatures=creatures, **changes)
     return reshaped.flip() if len(positions) and _is_mirroring(mesh, move, step) else reshaped
 
 

@@ -40,6 +40,7 @@ def joined(pieces: list[Mesh]) -> Mesh:
         morphs=_join_morphs(pieces, starts),
         attachments=tuple(point for piece in pieces for point in piece.attachments),
         materials=materials,
+        creatures=tuple(dict.fromkeys(anatomy for piece in pieces for anatomy in piece.creatures)),
         **{name: _join_arrays(pieces, name) for name in VERTEX_ARRAYS},
     )
 

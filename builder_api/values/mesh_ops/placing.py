@@ -22,7 +22,7 @@ def translate(mesh: Mesh, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
     """Move it: `leg.translate(0.4, 0, 0.2)`."""
     offset = number(x, "x"), number(y, "y"), number(z, "z")
     moved = structs.replace(mesh, positions=geometry.shifted(mesh.positions, offset))
-    return _carry_rig(moved, transforms.translation(offset)) if mesh.skeleton or mesh.attachments else moved
+    return _carry_rig(moved, transforms.translation(offset)) if _has_rig(mesh) else moved
 
 
 def scale(mesh: Mesh, *factors: float, x: float = 1, y: float = 1, z: float = 1) -> Mesh:
@@ -75,11 +75,15 @@ def _map(mesh: Mesh, linear: Array, *, rigid: bool = False) -> Mesh:
     mapped = structs.replace(
         mesh, positions=sealed(mesh.positions @ move), normals=sealed(normals), triangles=triangles, morphs=morphs
     )
-    if not (mesh.skeleton or mesh.attachments):
+    if not _has_rig(mesh):
         return mapped
     matrix = np.eye(4)
     matrix[:3, :3] = linear
     return _carry_rig(mapped, matrix)
+
+
+def _has_rig(mesh: Mesh) -> bool:
+    return bool(mesh.skeleton or mesh.attachments or mesh.creatures)
 
 
 def _carry_rig(mesh: Mesh, matrix: Array) -> Mesh:
@@ -87,4 +91,5 @@ def _carry_rig(mesh: Mesh, matrix: Array) -> Mesh:
         structs.replace(point, position=tuple(transforms.apply(matrix, point.position).tolist()))
         for point in mesh.attachments
     )
-    return structs.replace(mesh, skeleton=mesh.skeleton and mesh.skeleton.transform(matrix), attachments=points)
+    rig, creatures = mesh.skeleton and mesh.skeleton.transform(matrix), tuple(it.moved(matrix) for it in mesh.creatures)
+    return structs.replace(mesh, skeleton=rig, attachments=points, creatures=creatures)

@@ -29,7 +29,8 @@ def bind(mesh: Mesh, skeleton: Skeleton, joint: str) -> Mesh:
     """Fix it rigidly to one joint, with its attachment points: `lid.bind(rig, "lid")`."""
     bound = skin(mesh, skeleton, {joint: np.ones(len(mesh.positions))})
     points = tuple(structs.replace(point, joint=skeleton.index(joint)) for point in mesh.attachments)
-    return structs.replace(bound, attachments=points)
+    creatures = tuple(anatomy.bound(skeleton, joint) for anatomy in mesh.creatures)
+    return structs.replace(bound, attachments=points, creatures=creatures)
 
 
 def skin(
@@ -103,6 +104,7 @@ def posed(mesh: Mesh, clip: Clip, time: float = 0) -> Mesh:
         positions=sealed(np.einsum("vij,vj->vi", blends[:, :, :3], shape.positions) + offsets),
         normals=sealed(unit(normals)),
         attachments=tuple(points),
+        creatures=tuple(anatomy.posed(mesh.skeleton, matrices) for anatomy in mesh.creatures),
     )
 
 

@@ -1,0 +1,79 @@
+"""The surface of a creature: a closed mesh for each tissue, fixed to the joints of the parts that shape it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import structs
+
+from builder_api.core.arrays import Array, sealed
+from builder_api.core.errors import ScriptError
+from builder_api.generators.creatures.blobs import Blob
+from builder_api.generators.creatures.layout import Placed
+from builder_api.generators.creatures.metaballs import INSIDE, OUTSIDE, confined_metaballs, fields_at
+from builder_api.generators.creatures.parts import Tissue
+from builder_api.kernels import skinning
+from builder_api.values.anatomy import ROLES, Anatomy
+from builder_api.values.mesh import Mesh
+from builder_api.values.mesh_ops.joining import joined
+from builder_api.values.skeleton import Skeleton
+
+_SKIN_REACH = 1.15  # times a blob's own, since a vertex lies only near the true surface
+_FIELDS_AT_ONCE = 1 << 22
+
+
+def flesh_out(
+    placed: Sequence[Placed], tissues: Sequence[Tissue], skeleton: Skeleton, cell: float, floor: float | None
+) -> Mesh:
+    """These tissues, each in a submesh and a slot of its name."""
+    main, pieces = blobs_of(placed, placed[0].tissue.name), []
+    numbers = {name: number for number, name in enumerate(skeleton.names)}
+    for tissue in tissues:
+        others, side = [] if tissue.kind == "soft" else main, INSIDE if tissue.kind == "internal" else OUTSIDE
+        piece = confined_metaballs(blobs_of(placed, tissue.name), others, side, min(cell, tissue.cell or cell), floor)
+        if len(piece.triangles):
+            adding = [it for it in placed if it.shapes(tissue.name) and not it.blob.negative]
+            carriers = [numbers[placed[it.carrier].name] for it in adding]
+            joints, weights = _skin(piece.positions, [it.blob for it in adding], carriers)
+            pieces.append(structs.replace(piece.named(tissue.name).slot(tissue.name), joints=joints, weights=weights))
+    if not pieces:
+        raise ScriptError(
+            f"The creature has no surface: it is below the floor, carved away, or smaller than a cell of {cell:g} m."
+        )
+    return structs.replace(joined(pieces), skeleton=skeleton)
+
+
+def blobs_of(placed: Sequence[Placed], tissue: str) -> list[Blob]:
+    return [it.blob for it in placed if it.shapes(tissue)]
+
+
+def anatomy_of(placed: Sequence[Placed], saved: bytes) -> Anatomy:
+    return Anatomy(
+        saved,
+        np.array([(it.blob.start, it.blob.end, placed[it.carrier].blob.start) for it in placed], np.float32),
+        np.array([it.axes * it.blob.radii for it in placed], np.float32),
+        np.array([it.blob.taper for it in placed], np.float32),
+        np.array([ROLES.index("negative" if it.blob.negative else it.tissue.kind) for it in placed], np.uint8),
+        np.array([max(it.parent, 0) for it in placed], np.uint16),
+        tuple(placed[it.carrier].name for it in placed),
+    )
+
+
+def _skin(positions: Array, blobs: Sequence[Blob], carriers: Sequence[int]) -> tuple[Array, Array]:
+    """A joint moves a vertex by its share of the field there, so a bend spreads as far as the parts melt together."""
+    used, owners = np.unique(carriers, return_inverse=True)
+    bones = np.array([(it.start, it.end) for it in blobs], np.float32)
+    joints, weights = np.zeros((len(positions), 4), np.uint16), np.zeros((len(positions), 4), np.float32)
+    for start in range(0, len(positions), size := _FIELDS_AT_ONCE // len(used)):
+        rows, points = slice(start, start + size), positions[start : start + size]
+        fields = np.ascontiguousarray(fields_at(points, blobs, owners.tolist(), widen=_SKIN_REACH).T)
+        if len(beyond := np.flatnonzero(~fields.any(axis=1))):  # as the tip of a claw may be
+            fields[beyond, owners[skinning.nearest_bones(points[beyond], bones)]] = 1
+        every = np.arange(len(points))
+        for column in range(4):
+            strongest = fields.argmax(axis=1)
+            joints[rows, column], weights[rows, column] = used[strongest], fields[every, strongest]
+            fields[every, strongest] = 0
+        # Less the fifth, a weight is at 0 by the time that it drops out of the strongest four.
+        weights[rows] -= 0.999 * fields[every, fields.argmax(axis=1), None]
+    joints[weights == 0] = 0
+    return sealed(joints), sealed(weights / weights.sum(axis=1, keepdims=True))
