@@ -19,6 +19,7 @@ def main() -> None:
         folder = Path(name)
         items = shutil.copytree(DOCS.parent / "media", folder / "media") / "media_objects/items"
         environment = {"PATH": os.environ["PATH"], "DISPLAY": f":{DISPLAY}", "HOME": name, "LANG": "C.UTF-8"}
+        environment |= {key: value for key, value in os.environ.items() if key == "MOBS_KERNEL_CACHE"}
         mobs = [sys.executable, "-m", "preview"]
 
         def send(words: str) -> None:

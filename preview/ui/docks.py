@@ -10,6 +10,7 @@ from preview.model.settings import Settings
 from preview.ui.widgets import restyle
 
 _LAYOUT_VERSION = 1
+_RESTORING_MS = 400  # Qt puts a restored layout's sizes back for a moment after the window is shown
 _AREA = Qt.DockWidgetArea
 _PLACES = {
     "Parameters": _AREA.RightDockWidgetArea,
@@ -68,6 +69,8 @@ class Docks(dict[str, QDockWidget]):
             self[title].setVisible(title in titles and title not in settings.declined_panels)
         if "Timeline" in changed:
             self._make_room()
+            if settings.docks and not self._window.isVisible():
+                QTimer.singleShot(_RESTORING_MS, self._window, self._make_room)
         if changed:
             self._choose_tabs()
 

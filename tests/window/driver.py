@@ -72,8 +72,12 @@ class Driver:
             return future.result()
 
     def settle(self):
-        self.until(lambda: self.media.wait(0) and self.window.viewport.is_at_rest)
-        pump(0.1)
+        """The panels follow a build a moment later, and those for signals then change the picture's size."""
+        window, size = self.window, None
+        while size != window.viewport.size():
+            size = window.viewport.size()
+            self.until(lambda: self.media.wait(0) and window.viewport.is_at_rest and not window._panel_timer.isActive())
+            pump(0.1)
 
     def picture(self):
         viewport = self.window.viewport
