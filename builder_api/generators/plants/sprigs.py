@@ -72,37 +72,53 @@ def drawing(leaf: LeafKind, size: int) -> Drawing:
     limits = (corner + 1, corner + np.array([wide, high]) - 1)
     low = np.clip(ends.min(axis=0) - width[:, None] - 1, *limits).astype(np.intp)
     extent = np.clip(ends.max(axis=0) + width[:, None] + 2, *limits).astype(np.intp) - low
-    areas = extent.prod(axis=1)
-    blade = np.repeat(np.arange(len(areas)), areas)
-    down, right = np.divmod(np.arange(areas.sum()) - (areas.cumsum() - areas)[blade], extent[blade, 0])
-    column, row = low[blade, 0] + right, low[blade, 1] + down
+    # Each blade's box is scanned a line at a time, and only where the line crosses the blade.
+    blade, down = _runs(extent[:, 1])
+    row = low[blade, 1] + down
+    dy, (east, south) = row + 0.5 - foot[blade, 1], heading[blade].T
+    steep = np.copysign(np.maximum(np.abs(south), 1e-6), south)
+    middle, half = foot[blade, 0] + dy * east / steep, (width[blade] + 1) / np.abs(steep)
+    first, last = np.clip([middle - half, middle + half + 1], low[blade, 0], (low + extent)[blade, 0]).astype(np.intp)
+    line, right = _runs(last - first)
+    dx = first + 0.5 - foot[blade, 0]
 
-    dx, dy = column + 0.5 - foot[blade, 0], row + 0.5 - foot[blade, 1]
-    along = (dx * heading[blade, 0] + dy * heading[blade, 1]) / length[blade]
-    aside = dx * heading[blade, 1] - dy * heading[blade, 0]
-    outline = width[blade] * _outline(role[blade], along.clip(0, 1), sprig.lobes)
+    def stepped(start: Array, step: Array) -> Array:
+        return np.asarray(start.astype(np.float32)[line] + step.astype(np.float32)[line] * right.astype(np.float32))
+
+    along = stepped((dx * east + dy * south) / length[blade], east / length[blade])
+    aside = stepped(dx * south - dy * east, south)
+    pixel, blade = (row * size + first)[line] + right, blade[line]
+    role, width = role.astype(np.uint8), width.astype(np.float32)
+    outline = width[blade] * _outlines(sprig.lobes)[role[blade], (along.clip(0, 1) * 255).astype(np.uint8)]
     cover = np.clip(outline - np.abs(aside) + 0.5, 0, 1) * ((along > 0) & (along < 1))
     # Faint rims go first, so that they never paint over the leaf beneath.
     shown = np.concatenate([np.flatnonzero((cover > 0) & (cover < 0.5)), np.flatnonzero(cover >= 0.5)])
-    blade, along, aside, row, column = blade[shown], along[shown], aside[shown], row[shown], column[shown]
+    blade, along, aside = blade[shown], along[shown], aside[shown]
 
     rim = np.abs(aside) / np.maximum(outline[shown], 0.5)
-    veins = np.exp(-np.abs(aside)) + 0.4 * np.maximum(np.cos(30 * (along - 0.16 * rim)), 0) ** 6
+    veins = np.exp(-np.abs(aside)) + 0.4 * np.maximum(3 * np.cos(30 * (along - 0.16 * rim)) - 2, 0)
     shade = 0.74 + 0.24 * along + 0.06 * np.sign(aside) + 0.13 * veins * (width[blade] > 4)
     shade = np.where(role[blade] == PETAL, 0.86 + 0.17 * along, shade)
     luck = chance.random((len(role), 3), np.float32)
     blotches = np.sin(9 * along + 40 * luck[blade, 0]) * np.sin(2.5 * rim * np.sign(aside) + 40 * luck[blade, 1])
     frailty = 0.45 + 0.65 * luck[blade, 2] + 0.25 * blotches - 0.3 * along**2
     floats = (it.astype(np.float32) for it in (cover[shown], shade, frailty))
-    return Drawing(role.astype(np.uint8), luck, row * size + column, blade, *floats)
+    return Drawing(role, luck, pixel[shown], blade, *floats)
 
 
-def _outline(role: Array, along: Array, lobes: float) -> Array:
-    """Each blade's half width, as a share of its greatest."""
+def _runs(counts: Array) -> tuple[Array, Array]:
+    """For runs of these lengths laid end to end: each item's run, and its place in that."""
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - (counts.cumsum() - counts)[run]
+
+
+def _outlines(lobes: float) -> Array:
+    """For each role, a blade's half width at 256 places along it, as a share of its greatest."""
+    along = np.linspace(0, 1, 256)
     leaf = np.sin(np.pi * along ** (1.25 if lobes else 0.8)).clip(0) ** 0.75
     leaf *= 1 - lobes * np.abs(np.cos(4.5 * np.pi * along)) ** 2
     petal = np.sin(np.pi * along**1.6).clip(0) ** 0.5
-    return np.asarray(np.select([role == TWIG, role == LEAF], [1 - 0.55 * along, leaf], petal))
+    return np.array([1 - 0.55 * along, leaf, petal], np.float32)
 
 
 def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
@@ -115,11 +131,8 @@ def _blades(sprig: Sprig, chance: np.random.Generator) -> Array:
     widths = np.append(np.full(sprig.shoots, 0.009), 0.014 if sprig.shoots else 0.005)
     twigs = _rows(TWIG, 0, heights, angles, lengths, widths)
 
-    twig = np.repeat(
-        np.arange(len(twigs)), np.append(np.full(sprig.shoots, 1), 2 if sprig.shoots else 1) * sprig.leaves
-    )
-    counts = np.bincount(twig)
-    place = np.arange(len(twig)) - (counts.cumsum() - counts)[twig]
+    counts = np.append(np.full(sprig.shoots, 1), 2 if sprig.shoots else 1) * sprig.leaves
+    twig, place = _runs(counts)
     share = (place + 1) / counts[twig]
     reach = (0.14 + 0.86 * share) * lengths[twig]
     x, y = np.sin(angles[twig]) * reach, heights[twig] + np.cos(angles[twig]) * reach

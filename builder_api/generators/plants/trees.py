@@ -29,7 +29,7 @@ def tree(
     """A tree standing on the origin, with its own "bark" and "leaves": `b.tree("birch", age=0.6, seed=3)`.
 
     `height` is in metres, when grown. `age`, `foliage` and `detail` go from 0 to 1, and never reshuffle its branches.
-    At `detail=0` it has a few hundred triangles. `season` and `illness` are those of `b.tree_materials`.
+    At `detail=0` it has about 400 to 1,100 triangles. `season` and `illness` are those of `b.tree_materials`.
     With `materials=False` it leaves both slots to the script's `texture`.
     """
     kind, detail = presets.species(species), number(detail, "detail", 0, 1)

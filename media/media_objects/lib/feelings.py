@@ -65,4 +65,8 @@ def face(feeling: Feeling, size: int) -> tuple[b.Texture, b.Texture, b.Texture]:
     glint = np.minimum(0.055 - np.hypot(x - 0.45, y - np.minimum(0.19, 0.36 * feeling.wide - 0.14)), eye - 0.02)
     iris = np.minimum(eye - 0.035, np.hypot(x - 0.39, 0.85 * (y - 0.16)) - 0.175)
     cheek = 0.11 - np.hypot(0.75 * (x - 0.62), y + 0.28)
-    return mask(np.maximum(np.maximum(eye, brow), mouth)), mask(np.maximum(iris, glint)), mask(cheek, 0.14)
+    return (
+        mask(np.maximum(np.maximum(eye, brow), mouth)),
+        mask(np.maximum(iris, glint)),
+        mask(cheek, 0.14) * (0.25 + 0.2 * feeling.smile),
+    )

@@ -28,7 +28,7 @@ class Form:
 FORMS = {
     "groundCover": Form("ground-cover", 0.13, 2.4, 1.45, 1.2, 0, 0, 2.9),
     "shrub": Form("shrub", 0.24, 2.7, 1.62, 2.25, 12, 0.9, 2),
-    "tree": Form("tree", 0.45, 4.7, 2.9, 4.3, 13, 0.46, 2.6),
+    "tree": Form("tree", 0.45, 4.6, 2.9, 5, 14, 0.44, 2.6),
 }
 
 
@@ -49,12 +49,13 @@ def limb(points: list[tuple[float, float, float]], radii: list[float]) -> b.Mesh
 
 
 def roots(form: Form, chance: random.Random) -> list[b.Mesh]:
-    def root(turn: float) -> b.Mesh:
-        reach, bend = form.bed * chance.uniform(0.72, 0.85), chance.uniform(-0.2, 0.2)
-        path = [(0, 0.42 * form.face, 0.5), (0, 0.45, 0.95), (bend, 0.28, 0.75 * reach), (-bend, 0.1, reach)]
-        return limb(path, [0.34, 0.3, 0.18, 0.04]).rotate(y=turn)
-
-    return [root(turn + chance.uniform(-10, 10)) for turn in (32, 92, 150, 210, 268, 328)]
+    reach = 0.8 * form.bed
+    path = [(0, 0.42 * form.face, 0.5), (0, 0.45, 0.95), (0.14, 0.28, 0.75 * reach), (-0.14, 0.1, reach)]
+    root = limb(path, [0.34, 0.3, 0.18, 0.04])
+    return [
+        root.scale(chance.choice((-1, 1)), 1, chance.uniform(0.9, 1.06)).rotate(y=turn + chance.uniform(-10, 10))
+        for turn in (32, 92, 150, 210, 268, 328)
+    ]
 
 
 def tuft(count: int, length: float, low: float, high: float, arch: float = 70) -> b.Mesh:
@@ -97,7 +98,7 @@ def crown(form: Form, seed: int) -> list[b.Mesh]:
     boughs = b.Branching(count=form.boughs, angle=(78, 12), curvature=0.45, gravity=-0.45, variety=0.15)
     twigs = b.Branching(count=6, span=(0.55, 1), angle=(65, 20), length=0.36, gravity=-0.3)
     kind = WOOD.but(levels=[boughs, twigs], sprigs=b.Branching(count=5, angle=(85, 45), length=form.sprig))
-    bush = b.tree(kind, height=form.crown, seed=seed, materials=False).translate(0, form.tall - 0.15, -0.25)
+    bush = b.tree(kind, height=form.crown, seed=seed, materials=False).translate(0, form.tall - 0.25, -0.25)
     sprigs = bush.pick("leaves").positions.reshape(-1, 4, 3).mean(axis=1)
     ways = botany.over_a_ball(30, -0.25)
     middle = sprigs.mean(axis=0)

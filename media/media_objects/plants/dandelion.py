@@ -86,7 +86,7 @@ def mesh(p: Params) -> b.Mesh:
     inward, chance = np.linspace(0, 1, LEAVES), np.random.default_rng(p.seed)
     unfurled = np.clip((p.growth + 0.36 - 0.8 * inward) / 0.5, 0, 1)
     lengths = (0.185 - 0.06 * inward) * chance.uniform(0.85, 1.1, LEAVES) * unfurled * (0.35 + 0.65 * p.growth)
-    rises = (28 + 52 * inward + chance.uniform(-6, 6, LEAVES)) * (1 - 0.3 * p.illness) + 25 * (1 - p.growth)
+    rises = (20 + 56 * inward + chance.uniform(-6, 6, LEAVES)) * (1 - 0.3 * p.illness) + 25 * (1 - p.growth)
     there = lengths > 0
     leaves = botany.rosette(lengths[there], rises[there], 52 + 45 * p.illness, 0.33, rows=10, fold=0.3)
     root = b.sphere(0.0012 + 0.007 * p.growth, 8, 4).scale(1, 0.6, 1).on_floor().named("stalks").slot("stalk")
@@ -129,11 +129,13 @@ def texture(p: Params) -> dict[str, b.Material]:
     petal = b.mix_colors(p.petals, "#8a6a30", 0.55 * p.illness)
     green = b.mix_colors("#5f9432", "#8c7c3a", max(p.illness, 0.5 * p.autumn))
     petals = tipward.ramp(b.mix_colors(petal, "#d06000", 0.6), petal, b.mix_colors(petal, "#fffbb0", 0.25))
+    # A little glow stands in for the light that shines through leaves, petals and down.
     return {
-        "leaves": b.Material(leaf(p), roughness=0.55, specular=0.5, alpha="cutout", double_sided=True),
+        "leaves": b.Material(
+            leaf(p), roughness=0.55, specular=0.5, emissive="#22330f", alpha="cutout", double_sided=True
+        ),
         "stalk": b.Material(tipward.ramp("#a8766a", b.mix_colors(green, "#d0dc90"), "#9cc05a"), roughness=0.5),
         "green": b.Material(green, double_sided=True),
-        # A little glow stands in for the light that shines through petals and down.
         "petals": b.Material(petals, roughness=0.8, specular=0.2, emissive=petals, glow=0.22, double_sided=True),
         "seeds": b.Material(tipward.ramp({0.3: "#7a5632", 0.7: "#e8e4d4"}), roughness=1, double_sided=True),
         "down": b.Material(parachute(), roughness=1, emissive="#9a9a96", alpha="blend", double_sided=True),

@@ -11,7 +11,7 @@ class Params(b.Params):
     droop = b.slider(0, -1, 1, group="Shape", help="Below 0, its branches reach for the sky")
     foliage = b.slider(1, 0, 1, group="Shape")
     detail = b.slider(1, 0, 1, group="Shape", help="0 is for the far distance")
-    seed = b.seed(1, group="Shape")
+    seed = b.seed(4, group="Shape")
     season = b.slider(0.25, 0, 1, group="Surface", help="0 is spring, 0.25 summer, 0.5 autumn and 0.75 winter")
     illness = b.slider(0, 0, 1, group="Surface")
     wind = b.slider(0.35, 0, 1, group="Motion")

@@ -1,5 +1,7 @@
 """The spirit of a growing thing, whose colours, face and words follow its emotion."""
 
+import numpy as np
+
 import builder_api as b
 from lib import feelings, treefolk
 
@@ -37,34 +39,31 @@ def shades(grey: b.Texture, color: b.Color) -> b.Texture:
 
 def blade(color: b.Color) -> b.Texture:
     """One large leaf, with its tip at the top."""
-    edge = b.curve([(0.5, 0), (0.72, 0.17), (0.97, 0.48), (0.84, 0.76), (0.53, 0.92), (0.52, 1)], 5)
-    outline = b.polygon(192, [*edge, *((1 - u, v) for u, v in edge[:0:-1])])
-    veins = b.line(192, [(0.5, 0.05), (0.5, 1)], 0.03).grey()
-    for v in (0.36, 0.53, 0.7, 0.86):
-        veins += b.line(
-            192, [(0.14, v - 0.24), (0.33, v - 0.09), (0.5, v), (0.67, v - 0.09), (0.86, v - 0.24)], 0.01
-        ).grey()
-    return shades(0.72 - b.gradient(192) * 0.42 + veins * 0.2 - outline.grey().blur(0.04) * 0.12, color).masked(outline)
+    edge = b.curve([(0.5, 0), (0.72, 0.17), (0.97, 0.48), (0.84, 0.76), (0.53, 0.92), (0.52, 1)], 3)
+    outline = b.polygon(160, np.vstack([edge, np.array(edge[:0:-1]) * (-1, 1) + (1, 0)]))
+    ribs = [(0.5 + x, v - 0.65 * abs(x)) for v in (0.36, 0.53, 0.7, 0.86) for x in (0, -0.36, 0, 0.36, 0)]
+    veins = b.line(160, np.array([(0.5, 0.05), *ribs, (0.5, 1)]), 0.014)
+    return shades(b.gradient(160).levels(low=0.6, high=0.2).mix(0.7, veins), color).masked(outline)
 
 
 def face(feeling: feelings.Feeling, color: dict[str, tuple[float, float, float, float]]) -> b.Material:
     carved, shining, cheeks = feelings.face(feeling, 256)
-    grain = b.noise(256, (26, 2), 3) * 0.3 + b.radial_gradient(256, radius=0.56).levels(0, 0.25) * 0.7
+    grain = b.radial_gradient(256, radius=0.56).levels(0, 0.25).mix(b.noise(256, (26, 2), 3), 0.3)
     skin = grain.ramp({0.3: color["bark"], 0.9: color["face"]})
-    skin = skin.mix(color["berry"], cheeks * (0.25 + 0.2 * feeling.smile)).mix("#1c120e", carved)
+    skin = skin.mix(color["berry"], cheeks).mix("#1c120e", carved)
     light = (skin * 0.3).mix(color["eyes"], shining)
     return b.Material(skin, roughness=0.7, specular=0.3, emissive=light, glow=1.1)
 
 
 def texture(p: Params) -> dict[str, b.Material]:
     color = colors(p)
-    tufts = b.noise(192, 36, 2) * 0.3 + b.noise(192, 5, 2) * 0.4
+    tufts = b.noise(128, 30, 2).mix(b.noise(128, 5, 2)).levels(high=0.7)
     spots = b.noise(96, (7, 5), 1, kind="cellular").levels(0.3, 0.25)
     petal = b.polygon(
         48, b.curve([(0.5, 0.02), (0.95, 0.35), (0.5, 1), (0.05, 0.35)], closed=True), color=color["blossom"]
     )
     return {
-        **b.tree_materials(treefolk.WOOD.but(leaf_color=color["leaf"], bark_color=color["bark"])),
+        **b.tree_materials(treefolk.WOOD.but(leaf_color=color["leaf"], bark_color=color["bark"]), size=384),
         "blades": b.Material(blade(color["leaf"]), specular=0.4, alpha="cutout", double_sided=True),
         "petals": b.Material(petal, emissive=color["blossom"], glow=0.25, alpha="cutout", double_sided=True),
         "face": face(feelings.FEELINGS[p.emotion], color),
