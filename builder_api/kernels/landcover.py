@@ -11,13 +11,10 @@ from builder_api.kernels.arguments import (
     Ints1,
     Ints2,
     OutBytes1,
-    OutFloats3,
     Words1,
 )
 from builder_api.kernels.jit import inlined, kernel
 from builder_api.kernels.landforms import smooth_share
-
-HEIGHT, STEEPNESS, BULGE = range(3)
 
 _u32, _f32 = np.uint32, np.float32
 _BLOCK = 128
@@ -26,17 +23,17 @@ _LANES = 0x00FF00FF
 
 @kernel
 def survey(
-    relief: OutFloats3, normals: OutBytes1, heights: Floats2, pitch: float, coarse: Floats3, cells: Ints1,
-    shares: Floats1, start: int, stop: int,
+    steepness: OutBytes1, bulges: OutBytes1, normals: OutBytes1, heights: Floats2, pitch: float, coarse: Floats3,
+    cells: Ints1, shares: Floats1, bulge_rate: float, start: int, stop: int,
 ) -> None:  # fmt: skip
-    """Each pixel's height, steepness (the tangent of half its slope), height over its surroundings, and normal.
+    """As bytes, each pixel's steepness (the tangent of half its slope), height over its surroundings, and normal.
 
     `heights` has a pixel more on every side, `pitch` apart. `coarse` has, for each vertex of the mesh, the rise along
     X, that along Z and the mean height around it. A pixel lies `shares` of the way from vertex `cells` to the next.
     """
-    side, rate, one = relief.shape[1], _f32(0.5 / pitch), _f32(1)
+    side, rate, one = len(cells), _f32(0.5 / pitch), _f32(1)
     between, mesh = np.empty(coarse.shape[2], np.float32), np.empty((3, side), np.float32)
-    turned = np.empty((3, side), np.float32)
+    xs, ys, zs = np.empty(side, np.float32), np.empty(side, np.float32), np.empty(side, np.float32)
     for y in range(start, stop):
         for plane in range(3):
             above, below, line, share = coarse[plane, cells[y]], coarse[plane, cells[y] + 1], mesh[plane], shares[y]
@@ -45,20 +42,23 @@ def survey(
             for x in range(side):
                 cell = _u32(cells[x])
                 line[x] = between[cell] + (between[cell + _u32(1)] - between[cell]) * shares[x]
-        back, here, front = heights[y], heights[y + 1], heights[y + 2]
-        levels, steepness, bulges = relief[HEIGHT, y], relief[STEEPNESS, y], relief[BULGE, y]
+        back, here, front, around = heights[y], heights[y + 1], heights[y + 2], mesh[2]
+        steep, bulging, row = steepness[side * y :], bulges[side * y :], normals[3 * side * y :]
         for x in range(side):
-            levels[x], bulges[x] = here[x + 1], here[x + 1] - mesh[2, x]
+            xs[x], ys[x] = (here[x + 2] - here[x]) * rate, (front[x + 1] - back[x + 1]) * rate
         for x in range(side):
-            turned[0, x], turned[1, x] = (here[x + 2] - here[x]) * rate, (front[x + 1] - back[x + 1]) * rate
-        _turn(turned[0], turned[1], turned[2], mesh[0], mesh[1])
+            bulging[x] = _signed_byte(min(max((here[x + 1] - around[x]) * _f32(bulge_rate), -one), one))
         for x in range(side):
-            gx, gz = (here[x + 2] - here[x]) * rate, (front[x + 1] - back[x + 1]) * rate
-            steepness[x] = np.sqrt(gx * gx + gz * gz) / (one + np.sqrt(one + gx * gx + gz * gz))
-        row = normals[3 * side * y : 3 * side * (y + 1)]
+            squared = xs[x] * xs[x] + ys[x] * ys[x]
+            steep[x] = np.int32(np.sqrt(squared) / (one + np.sqrt(one + squared)) * _f32(255) + _f32(0.5))
+        _turn(xs, ys, zs, mesh[0], mesh[1])
         for x in range(side):
-            for axis in range(3):
-                row[3 * x + axis] = np.int32(turned[axis, x] * _f32(127) + _f32(128.5))
+            row[3 * x], row[3 * x + 1], row[3 * x + 2] = _signed_byte(xs[x]), _signed_byte(ys[x]), _signed_byte(zs[x])
+
+
+@inlined
+def _signed_byte(value: np.float32) -> np.int32:
+    return np.int32(value * _f32(127) + _f32(128.5))
 
 
 @inlined
@@ -76,45 +76,58 @@ def _turn(xs: Array, ys: Array, zs: Array, mesh_xs: Array, mesh_zs: Array) -> No
 
 @kernel
 def paint(
-    out: OutBytes1, relief: Floats3, wobble: Floats2, masks: Bytes1, rules: Floats2, sources: Ints2, columns: Ints2,
-    rows: Ints2, pictures: Words1, shading: float, start: int, stop: int,
+    out: OutBytes1, heights: Floats2, steepness: Bytes1, bulges: Bytes1, wobble: Floats2, masks: Bytes1,
+    rules: Floats2, sources: Ints2, columns: Ints2, rows: Ints2, pictures: Words1, shading: float, start: int,
+    stop: int,
 ) -> None:  # fmt: skip
-    """Lay layers over black, as RGB. Each has a row of `rules`, `sources`, `columns` and `rows`.
+    """Lay layers over black, as RGB, by a `survey`. Each has a row of `rules`, `sources`, `columns` and `rows`.
 
     A rule is (low, high, rate) for height, the same for steepness, then opacity, raggedness and rows of strata a metre.
     A source is where its picture starts, its width, its height, and the number of its mask or -1.
     """
-    side = relief.shape[1]
     weights, colors, mixed = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
     for y in range(start, stop):
-        for first in range(0, side, _BLOCK):
+        for first in range(0, len(wobble), _BLOCK):
             _paint_block(
-                out, relief, wobble, masks, rules, sources, columns, rows, pictures, _f32(shading), y, first,
-                weights, colors, mixed,
+                out, heights, steepness, bulges, wobble, masks, rules, sources, columns, rows, pictures,
+                _f32(shading / 127), y, first, weights, colors, mixed,
             )  # fmt: skip
 
 
 @inlined
 def _paint_block(
-    out: Array, relief: Array, wobble: Array, masks: Array, rules: Array, sources: Array, columns: Array, rows: Array,
-    pictures: Array, shading: np.float32, y: int, first: int, weights: Array, colors: Array, mixed: Array,
+    out: Array, all_heights: Array, steepness: Array, all_bulges: Array, wobble: Array, masks: Array, rules: Array,
+    sources: Array, columns: Array, rows: Array, pictures: Array, shading: np.float32, y: int, first: int,
+    weights: Array, colors: Array, mixed: Array,
 ) -> None:  # fmt: skip
-    side = relief.shape[1]
-    last = min(first + _BLOCK, side)
-    heights, bulges, count = relief[HEIGHT, y, first:last], relief[BULGE, y, first:last], last - first
+    side = len(wobble)
+    last, pixel = min(first + _BLOCK, side), y * side + first
+    heights, bulges, count = all_heights[y + 1, first + 1 : last + 1], all_bulges[pixel:], last - first
     for x in range(count):
         mixed[x] = 0
+    lowest, highest, wildest = _extremes(heights, wobble[y, first:last])
     for layer in range(len(rules)):
-        if not _weigh(weights, heights, relief[STEEPNESS, y, first:last], wobble[y, first:last], rules[layer]):
+        # Most layers lie far above or below most blocks. The 0.6 leaves room for rounding.
+        inside = min(highest - rules[layer, 0], rules[layer, 1] - lowest) * rules[layer, 2]
+        if inside + wildest * rules[layer, 7] < -0.6:
+            continue
+        if not _weigh(weights, heights, steepness[pixel:], wobble[y, first:last], rules[layer]):
             continue
         begin, width, height, mask = sources[layer, 0], sources[layer, 1], sources[layer, 2], sources[layer, 3]
-        if mask >= 0 and not _mask(weights[:count], masks[(mask * side + y) * side + first :]):
+        if mask >= 0 and not _mask(weights[:count], masks[mask * side * side + pixel :]):
             continue
         across, row, strata = columns[layer, first:last], rows[layer, y], rules[layer, 8]
         if strata:
+            # In two loops, so that the first runs as vector code. Integer remainders would not.
             for x in range(count):
-                level = int(np.floor(min(max(-heights[x] * strata, _f32(-1e9)), _f32(1e9)))) % height
-                colors[x] = pictures[begin + level * width + (across[x] + row) % width]
+                turns, column = -heights[x] * strata / _f32(height), np.int32(across[x] + row)
+                level = min(max(np.int32((turns - np.floor(turns)) * _f32(height)), np.int32(0)), np.int32(height - 1))
+                colors[x] = level * width + (column - width if column >= width else column)
+            for x in range(count):
+                colors[x] = pictures[begin + colors[x]]
+        elif width == 1:
+            for x in range(count):
+                colors[x] = pictures[begin + row]
         else:
             line = pictures[begin + row * width :]
             for x in range(count):
@@ -122,12 +135,20 @@ def _paint_block(
         for x in range(count):
             alpha = _u32(colors[x] >> _u32(24))
             mixed[x] = _blended(mixed[x], colors[x], _u32(_u32(weights[x] * _u32(alpha + (alpha >> _u32(7)))) >> 8))
-    block = out[3 * (y * side + first) :]
+    block = out[3 * pixel :]
     for x in range(count):
-        light = _f32(1) + min(max(bulges[x] * shading, _f32(-0.4)), _f32(0.15))
+        light = _f32(1) + min(max((_f32(bulges[x]) - _f32(128)) * shading, _f32(-0.4)), _f32(0.15))
         for channel in range(3):
             value = _f32(np.int32(_u32(mixed[x] >> _u32(8 * channel)) & _u32(255)))
             block[3 * x + channel] = np.int32(min(value * light, _f32(255)))
+
+
+@inlined
+def _extremes(heights: Array, wobble: Array) -> tuple[np.float32, np.float32, np.float32]:
+    lowest, highest, wildest = heights[0], heights[0], wobble[0]
+    for x in range(len(heights)):
+        lowest, highest, wildest = min(lowest, heights[x]), max(highest, heights[x]), max(wildest, wobble[x])
+    return lowest, highest, wildest
 
 
 @inlined
@@ -137,7 +158,8 @@ def _weigh(weights: Array, heights: Array, steepness: Array, wobble: Array, rule
     full, ragged, seen = rule[6] * _f32(256), rule[7], _u32(0)
     for x in range(len(heights)):
         by_height = min(heights[x] - low, high - heights[x]) * rate
-        by_slope = min(steepness[x] - flattest, steepest - steepness[x]) * turn
+        steep = _f32(steepness[x]) * _f32(1 / 255)
+        by_slope = min(steep - flattest, steepest - steep) * turn
         weight = _u32(np.int32(smooth_share(min(by_height, by_slope) + _f32(0.5) + wobble[x] * ragged) * full))
         weights[x], seen = weight, _u32(seen | weight)
     return bool(seen)

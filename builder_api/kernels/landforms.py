@@ -31,17 +31,14 @@ def eased(out: OutFloats1, values: Floats1, zero: float, one: float) -> None:
 
 
 @kernel
-def fractal(
-    out: OutFloats2, xs: Doubles2, zs: Doubles1, size: float, octaves: int, seed: int, ridged: bool, start: int,
-    stop: int,
-) -> None:  # fmt: skip
-    """Rows `start` to `stop`: about -1 to 1, or 0 to 1 if ridged. The largest features are `size` across."""
+def fractal(out: OutFloats2, xs: Doubles2, zs: Doubles1, size: float, octaves: int, seed: int, ridged: bool) -> None:
+    """About -1 to 1, or 0 to 1 if ridged. The largest features are `size` across."""
     width = out.shape[1]
     columns, within = np.empty((octaves, width), np.uint32), np.empty((octaves, width), np.float32)
     lines, rows = np.empty((octaves, 2, 2, width), np.float32), np.empty(octaves, np.int64)
     crests = np.empty(width, np.float32)
-    for y in range(start, stop):
-        is_new = y == start or len(xs) > 1
+    for y in range(len(out)):
+        is_new = y == 0 or len(xs) > 1
         _fractal_row(out[y], xs[y % len(xs)], zs[y], size, seed, ridged, is_new, columns, within, lines, rows, crests)
 
 
@@ -95,12 +92,10 @@ def hump(distance: Array) -> Array:
 
 
 @kernel
-def add_humps(
-    out: OutFloats2, xs: Doubles2, zs: Doubles1, humps: Doubles2, reach: float, start: int, stop: int
-) -> None:
+def add_humps(out: OutFloats2, xs: Doubles2, zs: Doubles1, humps: Doubles2, reach: float) -> None:
     """Each hump is (x, height, z)."""
     rate, sums = 1 / reach, np.empty(out.shape[1])  # doubles, since the humps of close points nearly cancel
-    for y in range(start, stop):
+    for y in range(len(out)):
         line, across = out[y], xs[y % len(xs)]
         sums[:] = 0
         for i in range(len(humps)):

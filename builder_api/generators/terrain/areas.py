@@ -11,10 +11,9 @@ from builder_api.core import limits
 from builder_api.core.arguments import instance, number
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
-from builder_api.core.memo import memoised
 from builder_api.generators.terrain.places import Places, distances, eased, fractal, length, seed_of, world_points
 
-_NOISE_DEVIATION = 0.36
+_NOISE_DEVIATION = 0.27  # of four octaves
 
 
 class Region(Struct, frozen=True, tag=True):
@@ -51,9 +50,8 @@ def area_or_none(within: Any) -> Area | None:
     return None if within is None else instance(within, Area, "within")
 
 
-@memoised
 def weights_of(area: Area, places: Places) -> Array:
-    return sealed(area.region.weights(places))
+    return area.region.weights(places)
 
 
 class Border(Struct, frozen=True):

@@ -10,12 +10,21 @@ from numpy.typing import ArrayLike
 
 from builder_api.core import limits
 from builder_api.core.arguments import Pair, instance, number, one_of, pair, whole
-from builder_api.core.arrays import Array, sealed
+from builder_api.core.arrays import Array
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.generators.terrain.areas import Area, area_or_none
 from builder_api.generators.terrain.modifiers import Crater, Hills, Level, Lift, Modifier, Noise
-from builder_api.generators.terrain.places import FARTHEST, FINEST, Places, length, seed_of, settle, world_points
+from builder_api.generators.terrain.places import (
+    FARTHEST,
+    FINEST,
+    Places,
+    in_bands,
+    length,
+    seed_of,
+    settle,
+    world_points,
+)
 
 if TYPE_CHECKING:
     from builder_api.generators.terrain.segments import Segment
@@ -104,12 +113,14 @@ def terrain(points: ArrayLike = (), *, base: float = 0, reach: float | None = No
     return _then(level, Hills.through(controls, level.base, None if reach is None else length(reach, "reach")))
 
 
-@memoised
 def heights_of(land: Terrain, places: Places) -> Array:
-    heights = places.filled(land.base)
-    for modifier in land.modifiers:
-        modifier.apply(heights, places)
-    return sealed(heights)
+    def shaped(band: Places) -> Array:
+        heights = band.filled(land.base)
+        for modifier in land.modifiers:
+            modifier.apply(heights, band)
+        return heights
+
+    return in_bands(places, shaped)
 
 
 def rises_of(land: Terrain, points: Array) -> Array:

@@ -9,7 +9,6 @@ from builder_api.core.errors import ScriptError
 from builder_api.generators.terrain.areas import Area, weights_of
 from builder_api.generators.terrain.places import FINEST, Places, distances, eased, fractal
 from builder_api.kernels import landforms
-from builder_api.kernels.threads import in_parallel
 
 _CRATER_SKIRT = 1.8  # radii
 
@@ -44,8 +43,7 @@ class Hills(Modifier, frozen=True):
 
     def apply(self, heights: Array, places: Places) -> None:
         check_array(self.humps, "The control points", (None, 3), np.float64)
-        given = (heights, places.xs, places.zs, self.humps, self.reach)
-        in_parallel(lambda *rows: landforms.add_humps(*given, *rows), len(heights), heights.shape[1] * len(self.humps))
+        landforms.add_humps(heights, places.xs, places.zs, self.humps, self.reach)
 
 
 class Noise(Struct, frozen=True):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,11 +13,11 @@ from builder_api.core.arguments import instance, number, whole
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError, describe
 from builder_api.core.memo import memoised
-from builder_api.generators.terrain.areas import Area
+from builder_api.generators.terrain.areas import Area, weights_of
 from builder_api.generators.terrain.ground import heights_of
 from builder_api.generators.terrain.lattice import AROUND, lattice, vertex_planes
 from builder_api.generators.terrain.layers import Layer, range_of, tangents
-from builder_api.generators.terrain.places import fractal, length
+from builder_api.generators.terrain.places import fractal, in_bands, length
 from builder_api.kernels import landcover
 from builder_api.kernels.threads import in_parallel
 from builder_api.values.sampler import Sampler
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from builder_api.generators.terrain.segments import Segment
 
 _CLAMPED = Sampler("clamp", "clamp")
+_BULGE_GAIN = 4
 _WIDEST_PICTURE = 1024  # bounds what enlarging a layer's picture may allocate
 
 
@@ -43,7 +44,8 @@ def paint(
     layers, side = [instance(layer, Layer, "Each layer") for layer in layers], _side(pixels)
     limits.TERRAIN_LAYERS.check(len(layers), "The terrain")
     places, pitch = lattice(segment, side - 1), segment.width / (side - 1)
-    areas = [layer.within for layer in layers if layer.within]
+    square = _flat(segment)
+    masks = [_mask(square, side, layer.within) for layer in layers if layer.within]
 
     pictures = [_picture(layer, pitch) for layer in layers]
     rules, sources, columns, rows, start, masked = [], [], [], [], 0, 0
@@ -53,15 +55,15 @@ def paint(
         rules.append((*_rule(layer), rate * layer.strata))
         sources.append((start, width, height, masked if layer.within else -1))
         columns.append(np.floor(places.xs[0] * rate + 0.25) % width)
-        rows.append(np.floor(places.zs * rate + 0.25) % height)
+        rows.append(np.floor(places.zs * rate + 0.25) % (width if layer.strata else height))
         start, masked = start + picture.size, masked + bool(layer.within)
 
-    out = np.empty((side, side, 3), np.uint8)
+    out, found = np.empty((side, side, 3), np.uint8), _survey(segment, side)
     given = (
-        *(out.reshape(-1), _survey(segment, side)[0], fractal(places, length(grain, "grain"), 4, 0)),
-        *(_masks(_flat(segment), side, areas), np.array(rules, np.float32), np.array(sources, np.int32)),
-        *(np.array(columns, np.int32), np.array(rows, np.int32), np.concatenate(pictures, axis=None)),
-        number(shading, "shading", 0, 1) * 4 * segment.cells / (AROUND * segment.width),
+        *(out.reshape(-1), found.heights, found.steepness, found.bulges),
+        *(_wobble(square, side, length(grain, "grain")), np.concatenate([np.empty(0, np.uint8), *masks], axis=None)),
+        *(np.array(rules, np.float32), np.array(sources, np.int32), np.array(columns, np.int32)),
+        *(np.array(rows, np.int32), np.concatenate(pictures, axis=None), number(shading, "shading", 0, 1)),
     )
     in_parallel(lambda *stretch: landcover.paint(*given, *stretch), side, side * len(layers))
     return Texture(sealed(out), _CLAMPED)
@@ -69,7 +71,7 @@ def paint(
 
 def normal_map(segment: Segment, pixels: int = 512) -> Texture:
     """The detail that is too fine for its mesh: `b.Material(segment.paint(layers), normal=segment.normal_map())`."""
-    return Texture(_survey(segment, _side(pixels))[1], _CLAMPED)
+    return Texture(_survey(segment, _side(pixels)).normals, _CLAMPED)
 
 
 def _side(pixels: Any) -> int:
@@ -78,16 +80,26 @@ def _side(pixels: Any) -> int:
     return side
 
 
+class _Survey(NamedTuple):
+    heights: Array
+    steepness: Array
+    bulges: Array
+    normals: Array
+
+
 @memoised
-def _survey(segment: Segment, side: int) -> tuple[Array, Array]:
+def _survey(segment: Segment, side: int) -> _Survey:
     heights = heights_of(segment.terrain, lattice(segment, side - 1, 1))
     # The last pixel lies on the last vertex, and takes no share of a copy beyond it.
     coarse = np.pad(vertex_planes(segment)[1:], ((0, 0), (0, 1), (0, 1)), "edge")
     cells, rest = np.divmod(np.arange(side) * (coarse.shape[1] - 2), side - 1)
-    relief, normals = np.empty((3, side, side), np.float32), np.empty((side, side, 3), np.uint8)
-    given = (relief, normals.reshape(-1), heights, segment.width / (side - 1), coarse, cells, rest / (side - 1))
+    steepness, bulges, normals = (np.empty(shape, np.uint8) for shape in (side * side, side * side, (side, side, 3)))
+    given = (
+        *(steepness, bulges, normals.reshape(-1), heights, segment.width / (side - 1)),
+        *(coarse, cells, rest / (side - 1), _BULGE_GAIN * segment.cells / (AROUND * segment.width)),
+    )
     in_parallel(lambda *rows: landcover.survey(*given, *rows), side, 8 * side)
-    return sealed(relief), sealed(normals)
+    return _Survey(heights, sealed(steepness), sealed(bulges), sealed(normals))
 
 
 def _flat(segment: Segment) -> Segment:
@@ -96,11 +108,13 @@ def _flat(segment: Segment) -> Segment:
 
 
 @memoised
-def _masks(segment: Segment, side: int, areas: list[Area]) -> Array:
-    places, masks = lattice(segment, side - 1), np.empty(len(areas) * side * side, np.uint8)
-    for mask, area in zip(masks.reshape(-1, side, side), areas, strict=True):
-        np.multiply(area.region.weights(places), np.float32(255), out=mask, casting="unsafe")
-    return sealed(masks)
+def _wobble(segment: Segment, side: int, grain: float) -> Array:
+    return in_bands(lattice(segment, side - 1), lambda band: fractal(band, grain, 4, 0))
+
+
+@memoised
+def _mask(segment: Segment, side: int, area: Area) -> Array:
+    return in_bands(lattice(segment, side - 1), lambda band: weights_of(area, band) * np.float32(255), np.uint8)
 
 
 def _rule(layer: Layer) -> tuple[float, ...]:

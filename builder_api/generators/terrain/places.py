@@ -1,20 +1,23 @@
 """Places on the ground, and the fields that everything else is made of."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from msgspec import Struct, structs
+from numpy.typing import DTypeLike
 
 from builder_api.core.arguments import Pair, number, pair, whole
 from builder_api.core.arrays import Array, sealed, to_array
 from builder_api.core.errors import ScriptError
-from builder_api.core.memo import memoised
 from builder_api.kernels import landforms
 from builder_api.kernels.threads import in_parallel
 
 FARTHEST = 1e9
 """Metres from the origin, where doubles are still finer than a micron."""
 FINEST = 1e-3
+
+_BAND = 140_000  # places
 
 
 class Places(Struct, frozen=True, eq=False):
@@ -78,13 +81,24 @@ def settle(value: Struct, **checked: object) -> None:
         structs.force_setattr(value, name, field)
 
 
-@memoised
-def fractal(places: Places, size: float, octaves: int, seed: int, ridged: bool = False) -> Array:
-    out, settings = np.empty(places.shape, np.float32), (size, whole(octaves, "octaves", 1, 12), seed, ridged)
-    in_parallel(
-        lambda *rows: landforms.fractal(out, places.xs, places.zs, *settings, *rows), len(out), out.shape[1] * octaves
-    )
+def in_bands(places: Places, field: Callable[[Places], Array], dtype: DTypeLike = np.float32) -> Array:
+    """A field at all places, worked out a few rows at a time: fresh memory costs more than the arithmetic does."""
+    out, is_grid = np.empty(places.shape, dtype), len(places.xs) == 1
+    step = max(_BAND // out.shape[1], 1)
+
+    def work(begin: int, end: int) -> None:
+        for start in range(begin, end, step):
+            rows = slice(start, min(start + step, end))
+            out[rows] = field(Places(places.xs if is_grid else places.xs[rows], places.zs[rows]))
+
+    in_parallel(work, len(out), out.shape[1])
     return sealed(out)
+
+
+def fractal(places: Places, size: float, octaves: int, seed: int, ridged: bool = False) -> Array:
+    out = np.empty(places.shape, np.float32)
+    landforms.fractal(out, places.xs, places.zs, size, whole(octaves, "octaves", 1, 12), seed, ridged)
+    return out
 
 
 def distances(places: Places, strokes: Any, limit: float, *, filled: bool = False) -> Array:
@@ -98,6 +112,11 @@ def eased(values: Array, zero: float, one: float) -> Array:
     out = np.empty(values.shape, np.float32)
     landforms.eased(out.reshape(-1), values.reshape(-1), zero, one)
     return out
+
+
+def cells_between(low: Array, high: Array) -> Array:
+    """Every (column, row) from `low` up to, but not including, `high`."""
+    return np.asarray(np.indices((high - low).astype(np.int64).tolist()).reshape(2, -1).T + low.astype(np.int64))
 
 
 def chances(columns: Array, rows: Array, seed: int, count: int) -> Array:

@@ -15,7 +15,7 @@ from builder_api.generators.terrain.areas import Area, area_or_none, weights_of
 from builder_api.generators.terrain.ground import heights_of, rises_of
 from builder_api.generators.terrain.lattice import lattice, mesh_heights
 from builder_api.generators.terrain.layers import Range, range_of, tangents
-from builder_api.generators.terrain.places import Places, chances, length, seed_of
+from builder_api.generators.terrain.places import Places, cells_between, chances, length, seed_of
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.copies import copies_at, copy_count, turns_about
 
@@ -82,8 +82,7 @@ def _chosen(
     spacing, corners = length(spacing, "spacing"), lattice(segment, 1)
     limits.TERRAIN_SPOTS.check((segment.width / spacing) ** 2, f"At a spacing of {spacing:g}, the segment")
     low, high = np.array([corners.xs[0], corners.zs]).T
-    ranges = (np.arange(start // spacing, end // spacing + 1) for start, end in zip(low, high, strict=True))
-    cells = np.stack(np.meshgrid(*ranges), axis=2).reshape(-1, 2)
+    cells = cells_between(low // spacing, high // spacing + 1)
     draws = chances(cells[:, 0], cells[:, 1], seed_of(seed), 10)
     points = (cells + 0.5 + _JITTER * (draws[:, :2] - 0.5)) * spacing
 

@@ -5,9 +5,10 @@ from msgspec import Struct
 
 from builder_api.core import limits
 from builder_api.core.arguments import number
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, sealed
+from builder_api.core.memo import memoised
 from builder_api.generators.terrain.areas import Area, Border, Region
-from builder_api.generators.terrain.places import Places, chances, grid_number, length, seed_of, settle
+from builder_api.generators.terrain.places import Places, cells_between, chances, grid_number, length, seed_of, settle
 
 _SIDES = ("back", "right", "front", "left")
 _OUTWARD = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])
@@ -62,16 +63,18 @@ class _Paths(Region, frozen=True):
 
 
 def _cells_near(places: Places, size: float, reach: float) -> Array:
-    """(column, row) of every tile that may have a path within reach."""
-    columns, rows = np.rint(places.xs / size), np.rint(places.zs / size)
-    if len(columns) == 1:  # a grid, where every column meets every row
-        columns, rows = np.unique(columns), np.unique(rows)[:, None]
-        limits.TERRAIN_TILES.check(columns.size * rows.size, "The area of paths")
-    cells, rings = np.unique(columns.ravel() + 1j * rows), int(reach // size) + 1
-    limits.TERRAIN_TILES.check(max(len(cells), 1) * (2 * rings + 1) ** 2 / 9, "The area of paths")
-    steps = np.arange(-rings, rings + 1)
-    near = np.unique(cells[:, None, None] + steps[:, None] + 1j * steps)
-    return np.column_stack([near.real, near.imag]).astype(np.int64)
+    """(column, row) of every tile that may have a path within reach, and perhaps of others."""
+    columns, rows, rings = np.rint(places.xs / size), np.rint(places.zs / size), int(reach // size) + 1
+    if not rows.size:
+        return np.zeros((0, 2), np.int64)
+    low, high = (np.array([columns.min(), rows.min()]) - rings, np.array([columns.max(), rows.max()]) + rings + 1)
+    in_all, around_each = np.prod(high - low), len(rows) * (2 * rings + 1) ** 2
+    if len(columns) == 1 or in_all <= around_each:
+        limits.TERRAIN_TILES.check(in_all, "The area of paths")
+        return cells_between(low, high)
+    limits.TERRAIN_TILES.check(around_each, "The area of paths")
+    around = cells_between(np.full(2, -rings), np.full(2, rings + 1))
+    return np.unique((np.column_stack([columns, rows]).astype(np.int64)[:, None] + around).reshape(-1, 2), axis=0)
 
 
 def _edges(tiles: Tiles, cells: Array) -> tuple[Array, Array, Array]:
@@ -86,6 +89,7 @@ def _own_draws(tiles: Tiles, cells: Array) -> Array:
     return chances(2 * cells[:, 0], 2 * cells[:, 1], tiles.seed, 3)
 
 
+@memoised
 def _strokes(tiles: Tiles, cells: Array) -> Array:
     """Curves that leave each crossing square to its edge, and meet at a hub. Two of them make one smooth bend."""
     is_open, crossings, _ = _edges(tiles, cells)
@@ -99,4 +103,4 @@ def _strokes(tiles: Tiles, cells: Array) -> Array:
     rest, approach = 1 - t, (guide + drift[owners] + hub) / 2
     curves = rest * rest * (rest * start + 3 * t * (start + guide) / 2) + t * t * (3 * rest * approach + t * hub)
     world = (curves + cells[owners]) * tiles.size
-    return np.concatenate([world[:-1], world[1:]], axis=2)
+    return sealed(np.concatenate([world[:-1], world[1:]], axis=2))
