@@ -51,6 +51,7 @@ def test_areas():
     assert road.at(at).tolist() == [0, 1, 0.5, 1, 0]
     assert (corner & ~road).at(at).tolist() == [1, 0, 0.5, 0, 0.5]
     assert (corner | road).at(at).tolist() == [1, 1, 0.5, 1, 0.5]
+    assert b.area((0, 0), 1, ragged=1e-9).at([(0, 0), (3, 0)]).tolist() == [1, 0]
     for share in (0, 0.2, 0.5, 0.9, 1):
         assert b.patches(20, share, softness=0).at(POINTS).mean() == pytest.approx(share, abs=0.03)
 

@@ -11,7 +11,16 @@ from builder_api.core import limits
 from builder_api.core.arguments import instance, number
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
-from builder_api.generators.terrain.places import Places, distances, eased, fractal, length, seed_of, world_points
+from builder_api.generators.terrain.places import (
+    FINEST,
+    Places,
+    distances,
+    eased,
+    fractal,
+    length,
+    seed_of,
+    world_points,
+)
 
 _NOISE_DEVIATION = 0.27  # of four octaves
 
@@ -74,7 +83,7 @@ class Border(Struct, frozen=True):
     def around(self, strokes: Any, places: Places, *, filled: bool = False) -> Array:
         away = distances(places, strokes, self.reach, filled=filled)
         if self.ragged:
-            away += fractal(places, length(4 * self.ragged, "4 times ragged"), 3, self.seed) * np.float32(self.ragged)
+            away += fractal(places, max(4 * self.ragged, FINEST), 3, self.seed) * np.float32(self.ragged)
         return eased(away, self.radius + self.edge, self.radius)
 
 
