@@ -12,7 +12,6 @@ from builder_api.kernels.jit import inlined, kernel
 _Y, _Z, _ROW = np.uint64(1), np.uint64(2), np.uint64(3)
 _ONE, _TWO = np.float32(1), np.float32(2)
 _TURNED_OVER = np.float32(0.01)  # 1 + the cosine of a turn that has no clear axis
-_BATCH = 1024  # vertices, so that their sums stay in the nearest cache
 
 
 @inlined
@@ -34,21 +33,27 @@ def _add(rows: Array, number: int, x: float, y: float, z: float) -> None:
 
 
 @inlined
-def _add_faces(sums: Array, points: Array, faces: Array) -> None:
-    for face in range(len(faces) // 6):
-        (a, b, c), (i, j, k) = _row(faces, 2 * face), _row(faces, 2 * face + 1)
-        (x, y, z), (ux, uy, uz), (vx, vy, vz) = _row(points, a), _row(points, b), _row(points, c)
+def _sum_faces(sums: Array, positions: Array, triangles: Array, links: Array) -> None:
+    sums[:] = 0
+    for triangle in range(len(triangles) // 3):
+        a, b, c = _row(triangles, triangle)
+        (x, y, z), (ux, uy, uz), (vx, vy, vz) = _row(positions, a), _row(positions, b), _row(positions, c)
         ux, uy, uz, vx, vy, vz = ux - x, uy - y, uz - z, vx - x, vy - y, vz - z
         x, y, z = uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx
-        _add(sums, i, x, y, z)
-        _add(sums, j, x, y, z)
-        _add(sums, k, x, y, z)
+        _add(sums, a, x, y, z)
+        _add(sums, b, x, y, z)
+        _add(sums, c, x, y, z)
+    for at in range(0, len(links), 2):
+        x, y, z = _row(sums, links[at])
+        _add(sums, links[at + 1], x, y, z)
+    for at in range(0, len(links), 2):
+        _put(sums, links[at], _row(sums, links[at + 1]))
 
 
 @inlined
-def _turn(turned: Array, normals: Array, rest: Array, sums: Array) -> None:
-    """Turn each normal as the surface around it has turned, so that a modeller's own shading survives."""
-    for vertex in range(len(turned) // 3):
+def _turn(sums: Array, normals: Array, rest: Array) -> None:
+    """Replace each sum by the normal, turned as the surface has turned, so that a modeller's shading survives."""
+    for vertex in range(len(sums) // 3):
         (x, y, z), (ax, ay, az), (bx, by, bz) = _row(normals, vertex), _row(rest, vertex), _row(sums, vertex)
         before, after = _ONE / np.sqrt(ax * ax + ay * ay + az * az), _ONE / np.sqrt(bx * bx + by * by + bz * bz)
         is_new = ((ax != bx) | (ay != by) | (az != bz)) & (after > 0) & (after < np.float32(1e18))
@@ -62,13 +67,16 @@ def _turn(turned: Array, normals: Array, rest: Array, sums: Array) -> None:
         )
         if (agreement > _TURNED_OVER) & (before < np.float32(1e18)):
             bx, by, bz = tx, ty, tz
-        _put(turned, vertex, (bx if is_new else x, by if is_new else y, bz if is_new else z))
+        _put(sums, vertex, (bx if is_new else x, by if is_new else y, bz if is_new else z))
 
 
 @kernel
-def facing(sums: OutFloats1, points: Floats1, faces: Words1) -> None:
-    """Add each face's normal, weighted by its area, to three rows. A face is three points and then three rows."""
-    _add_faces(sums, points, faces)
+def facing(sums: OutFloats1, positions: Floats1, triangles: Words1, links: Words1) -> None:
+    """For each vertex, the sum of the normals of the triangles around it, weighted by their areas.
+
+    A pair in `links` is a vertex, and the first of the vertices that it shares a normal with.
+    """
+    _sum_faces(sums, positions, triangles, links)
 
 
 @kernel
@@ -76,21 +84,20 @@ def blend(
     points: OutFloats1,
     positions: OutFloats1,
     turned: OutFloats1,
-    sums: OutFloats1,
     weights: Floats1,
     runs: Words1,
     offsets: Floats1,
-    faces: Words1,
     source: Words1,
-    groups: Words1,
+    triangles: Words1,
+    links: Words1,
     normals: Floats1,
     rest: Floats1,
 ) -> None:
     """Morph a base's points in place, and give each vertex its position and its turned normal.
 
     A row of `runs` is a target, a first point, and how many points in a row take the next rows of `offsets`.
-    Vertex v is at the point `source[v]`, and faces as `sums[groups[v]]`, which starts at zero, and in the base
-    was `rest[v]`.
+    Vertex v is at the point `source[v]`; with no `source`, `positions` must be `points` itself.
+    `rest` is what `facing` gave for the base.
     """
     taken = np.uint64(0)
     for run in range(len(runs) // 3):
@@ -100,11 +107,7 @@ def blend(
             for at in range(size):
                 points[start + np.uint64(at)] += weight * offsets[taken + np.uint64(at)]
         taken += size
-    _add_faces(sums, points, faces)
-    gathered = np.empty(3 * _BATCH, np.float32)
-    for begin in range(0, len(source), _BATCH):
-        end = min(begin + _BATCH, len(source))
-        for vertex in range(begin, end):
-            _put(positions, vertex, _row(points, source[np.uint64(vertex)]))
-            _put(gathered, vertex - begin, _row(sums, groups[np.uint64(vertex)]))
-        _turn(turned[3 * begin : 3 * end], normals[3 * begin :], rest[3 * begin :], gathered)
+    for vertex in range(len(source)):
+        _put(positions, vertex, _row(points, source[vertex]))
+    _sum_faces(turned, positions, triangles, links)
+    _turn(turned, normals, rest)

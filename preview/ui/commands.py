@@ -11,6 +11,7 @@ from preview.model.bundled import samples
 from preview.ui import dialogs
 from preview.ui.actions import add_action, add_switch, equip
 from preview.ui.header import ButtonGroup
+from preview.ui.morphing import MorphCommands
 from preview.ui.view_menu import ViewMenu
 from preview.ui.widgets import without_mnemonics
 
@@ -25,11 +26,14 @@ class Commands:
 
         file = bar.addMenu("&File")
         add_action(file, "&New Script…", "Ctrl+N", "new", lambda: dialogs.new_script(window))
+        self.morphs = MorphCommands(window)
+        add_action(file, "New &Morph Class…", "", "", self.morphs.new_class)
         add_action(file, "&Open…", "Ctrl+O", "open", lambda: dialogs.open_script(window))
         self.recent, self.samples = file.addMenu("Open &Recent"), file.addMenu("Open &Sample")
         self.recent.aboutToShow.connect(self._list_recent)
         self.samples.aboutToShow.connect(self._list_samples)
         file.addSeparator()
+        add_action(file, "Import &Target…", "Ctrl+I", "", self.morphs.import_target)
         add_action(file, "E&xport…", "Ctrl+Shift+E", "export", window.exporter.ask)
         file.addSeparator()
         add_action(file, "O&pen Scenario…", "Ctrl+Shift+O", "", window.scenarios.ask_to_open)

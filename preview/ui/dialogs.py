@@ -39,6 +39,7 @@ _KEYS = {
     "Ctrl+Shift+S": "Save a clip",
     "F5": "Reload",
     "Ctrl+E": "Edit the script",
+    "Ctrl+I": "Import a morph target",
     "Ctrl+Shift+E": "Export",
     "Ctrl+R": "Reset all parameters",
     "Ctrl+T": "Always on top",

@@ -14,6 +14,8 @@ from builder_api.kernels.weld import weld_columns
 from builder_api.values.mesh import Mesh
 from builder_api.values.pieces import Morph
 
+_NO_SOURCE = np.zeros(0, np.uint32)
+
 
 class Blend(Struct, frozen=True, eq=False):
     """Only `blend_of` makes one, so its indices can be trusted. `morphing.blend` explains the fields."""
@@ -24,10 +26,10 @@ class Blend(Struct, frozen=True, eq=False):
     vertices: Array
     runs: Array
     offsets: Array
-    faces: Array
-    groups: Array
-    group_count: int
+    links: Array
     rest: Array
+    is_split: bool
+    """False if the vertices are the points themselves."""
 
     @property
     def targets(self) -> list[Target]:
@@ -36,10 +38,10 @@ class Blend(Struct, frozen=True, eq=False):
     def at(self, weights: Array) -> Mesh:
         """The mesh for a weight for each target."""
         mesh, points = self.base.mesh, self.base.shape.points.copy()
-        positions, normals = np.empty(mesh.positions.shape, np.float32), np.empty(mesh.positions.shape, np.float32)
-        written = (points, positions, normals, np.zeros(3 * self.group_count, np.float32))
-        read = (weights, self.runs, self.offsets, self.faces, self.base.source, self.groups, mesh.normals, self.rest)
-        morphing.blend(*(array.reshape(-1) for array in (*written, *read)))
+        normals = np.empty(mesh.positions.shape, np.float32)
+        positions, source = (np.empty_like(normals), self.base.source) if self.is_split else (points, _NO_SOURCE)
+        read = (weights, self.runs, self.offsets, source, mesh.triangles, self.links, mesh.normals, self.rest)
+        morphing.blend(*(array.reshape(-1) for array in (points, positions, normals, *read)))
         return structs.replace(mesh, positions=sealed(positions), normals=sealed(normals))
 
 
@@ -55,13 +57,15 @@ def blend_of(base: Base, targets: tuple[Target, ...]) -> Blend:
     check_array(offsets, "A target's offsets", (len(vertices), 3))
     # What is smooth in the base stays smooth, across UV seams too, and what is sharp stays sharp.
     groups, firsts = weld_columns(mesh.positions, (mesh.normals * 256).round())
-    groups = groups.astype(np.uint32)
-    faces = np.hstack([base.source[mesh.triangles], groups[mesh.triangles]])
-    rest = np.zeros((len(firsts), 3), np.float32)
-    morphing.facing(rest.reshape(-1), points.ravel(), faces.ravel())
-    tables = (starts, vertices, _runs(starts, vertices), offsets, faces, groups, rest.take(groups, axis=0))
-    starts, vertices, runs, offsets, faces, groups, rest = map(sealed, tables)
-    return Blend(base, starts, vertices, runs, offsets, faces, groups, len(firsts), rest)
+    followers = np.flatnonzero(firsts[groups] != np.arange(len(groups)))
+    links = np.stack([followers, firsts[groups[followers]]], axis=1).astype(np.uint32)
+    rest = np.empty(mesh.positions.shape, np.float32)
+    morphing.facing(rest.reshape(-1), mesh.positions.ravel(), mesh.triangles.ravel(), links.ravel())
+    starts, vertices, runs, offsets, links, rest = map(
+        sealed, (starts, vertices, _runs(starts, vertices), offsets, links, rest)
+    )
+    is_split = not np.array_equal(base.source, np.arange(len(points)))
+    return Blend(base, starts, vertices, runs, offsets, links, rest, is_split)
 
 
 def _runs(starts: Array, vertices: Array) -> Array:

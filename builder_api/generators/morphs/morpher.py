@@ -24,9 +24,7 @@ class Morpher:
     __slots__ = ("_blend", "_numbers", "_pairs")
 
     def __init__(self, blend: Blend, names: tuple[str, ...]) -> None:
-        if type(blend) is not Blend:  # which no script can make, so the kernel gets no index of a script's
-            raise ScriptError("Make a Morpher with b.morpher(base, targets).")
-        self._blend = blend
+        self._blend = _own(blend)
         self._numbers = {name: number for number, name in enumerate(names)}
         self._pairs = pairs_among(names)
 
@@ -60,7 +58,7 @@ class Morpher:
         shares = _painted(base, by) if isinstance(by, Texture) else to_array(by, "The mask", (len(base.positions),))
         chosen = self.names if names is None else arguments.names(names, "target")
         numbers = sorted({self._number(side) for name in chosen for side in self._pairs.get(name, (name,))})
-        return Morpher(_masked(self._blend, shares, numbers), self.names)
+        return Morpher(_masked(_own(self._blend), shares, numbers), self.names)
 
     def _row(self, weights: Mapping[str, float] | None) -> Array:
         if weights is not None and not isinstance(weights, Mapping):
@@ -88,6 +86,13 @@ def morpher_of(base: Base, targets: Mapping[str, Target]) -> Morpher:
     """The base's own morphs are targets too, unless their names are taken."""
     everything = {morph.name: Target(morph.vertices, morph.offsets) for morph in base.mesh.morphs} | dict(targets)
     return Morpher(blend_of(base, tuple(everything.values())), tuple(everything))
+
+
+def _own(blend: Blend) -> Blend:
+    """No script can make a Blend, so the kernel gets no index of a script's."""
+    if type(blend) is not Blend:
+        raise ScriptError("Make a Morpher with b.morpher(base, targets).")
+    return blend
 
 
 @memoised
