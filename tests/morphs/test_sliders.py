@@ -9,6 +9,7 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.parameters import resolve
 from builder_api.script.params import parameters_of, recording
 from preview.model.document import Document
+from preview.model.export import export
 from preview.model.morph_class import import_target, morph_folders, write_morph_class
 from tests.files.support import Folder
 from tests.morphs.support import FACES, nose_of, obj
@@ -93,3 +94,13 @@ def test_a_target_is_checked_against_the_base_that_the_script_loads(media, tmp_p
         assert sorted(media.root.rglob("*")) == before
     finally:
         document.close()
+
+
+def test_live_targets_are_exported_and_give_sliders_again(media, library):
+    files = Folder(media.root)
+    files.write("models/head.obj", obj()), files.write("targets/nose.obj", obj(3))
+    media.write(ELSEWHERE.replace(".apply(", ".live("))
+    (media.root / "again").mkdir()
+    export(library, "thing.py", {"face.nose": 0.5}, media.root / "again/base.glb")
+    media.write(ELSEWHERE.replace("models/head.obj", "again/base.glb").replace("targets", "again"), "again.py")
+    assert [nose_of(library.build("again.py", "mesh", {"face.nose": weight})) for weight in (0, 1)] == [2, 4]
