@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -29,7 +30,7 @@ _FLESH = (Tissue("flesh"),)
 _LIST_OF_NUMBERS = re.compile(r"\[\n([-+.,\de\s]+)\]")
 
 
-class Creature(Struct, frozen=True, forbid_unknown_fields=True):
+class Creature(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """A tree of body parts. Make one with `b.creature`. Every edit returns a new one, which obeys the same rules."""
 
     origin: BodyPart
@@ -40,33 +41,33 @@ class Creature(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def names(self) -> tuple[str, ...]:
         """The names of its parts, with each copy's own: "leg.L", "leg.R"."""
-        return tuple(it.name for it in _placed(_plain(self)))
+        return tuple(it.name for it in self._placed)
 
     @property
     def skeleton(self) -> Skeleton:
         """A joint at the start of each part that has one, named as in `names`."""
-        return _skeleton(_plain(self))
+        return skeleton(joints_of(self._placed))
 
     @property
     def feet(self) -> list[str]:
         """The joints that it stands on: `b.gait(beast.skeleton, beast.feet)`."""
-        return [it.foot_joint for it in _placed(_plain(self)) if it.part.foot]
+        return [it.foot_joint for it in self._placed if it.part.foot]
 
     def place(self, name: str) -> Vector:
         """Where a part's centre or far end is in the model, in metres: `beast.place("horn.L")`."""
-        return _named({it.name: it for it in _placed(_plain(self))}, name).blob.end
+        return _named({it.name: it for it in self._placed}, name).blob.end
 
     def mesh(self, cell: float = 0.02, *, internal: bool = False) -> Mesh:
         """Its skinned surface, with a slot for each tissue: `beast.mesh(0.01)`. `cell` is a triangle's size in metres.
 
         Internal tissues are left out, unless `internal` is on.
         """
-        return _mesh(_plain(self), number(cell, "cell", 1e-6), bool(internal))
+        return _mesh(self._plain, number(cell, "cell", 1e-6), bool(internal))
 
     def density(self, points: ArrayLike, *tissues: str) -> Array:
         """At (n, 3) points, the greatest field of these tissues or of all: `beast.density(points) > 1` is inside."""
-        plain, spots = _plain(self), to_array(points, "points", (None, 3))
-        names, placed = [it.name for it in plain.tissues], _placed(plain)
+        plain, spots = self._plain, to_array(points, "points", (None, 3))
+        names, placed = [it.name for it in plain.tissues], plain._placed
         chosen = [arguments.one_of(name, names, "A tissue") for name in tissues] or names
         groups = [blobs_of(placed, name) for name in chosen]
         owners = [row for row, group in enumerate(groups) for _ in group]
@@ -97,8 +98,16 @@ class Creature(Struct, frozen=True, forbid_unknown_fields=True):
 
     def to_json(self) -> str:
         """The text of a file for `b.load_creature`."""
-        spread = msgspec.json.format(msgspec.json.encode({"format": FORMAT, **structs.asdict(_plain(self))})).decode()
+        spread = msgspec.json.format(msgspec.json.encode({"format": FORMAT, **structs.asdict(self._plain)})).decode()
         return _LIST_OF_NUMBERS.sub(lambda found: f"[{' '.join(found[1].split())}]", spread) + "\n"
+
+    @cached_property
+    def _plain(self) -> "Creature":
+        return _checked(self)
+
+    @cached_property
+    def _placed(self) -> tuple[Placed, ...]:
+        return _laid_out(self._plain)
 
     def __repr__(self) -> str:
         return f"<Creature grown from {self.origin!r}>"
@@ -118,12 +127,12 @@ def creature(
     """
     if isinstance(tissues, str) or not isinstance(tissues, Iterable):
         raise ScriptError(f'tissues must be a list, as in ["flesh", "horn"], not {describe(tissues)}.')
-    made = _plain(Creature(origin, tuple(tissue(it) if isinstance(it, str) else it for it in tissues), rules, floor))
-    _placed(made)
+    made = _checked(Creature(origin, tuple(tissue(it) if isinstance(it, str) else it for it in tissues), rules, floor))
+    _ = made._placed  # so that a breach is reported at this line
     return made
 
 
-def _plain(given: Creature) -> Creature:
+def _checked(given: Creature) -> Creature:
     """With every field checked and of its exact type, since a script or a file may have made it directly."""
     listed = [instance(it, Tissue, "Each tissue") for it in instance(given.tissues, tuple, "tissues")]
     tissues = tuple(tissue(it.name, it.kind, cell=it.cell) for it in listed)
@@ -136,8 +145,7 @@ def _plain(given: Creature) -> Creature:
     return Creature(origin, tissues, rules, None if given.floor is None else number(given.floor, "floor"))
 
 
-@memoised
-def _placed(plain: Creature) -> tuple[Placed, ...]:
+def _laid_out(plain: Creature) -> tuple[Placed, ...]:
     placed = lay_out(plain.origin, plain.tissues)
     if (main := placed[0].tissue).kind != "soft":
         raise ScriptError(f'The origin\'s tissue, "{main.name}", is the main one, so it cannot be "{main.kind}".')
@@ -147,14 +155,9 @@ def _placed(plain: Creature) -> tuple[Placed, ...]:
 
 
 @memoised
-def _skeleton(plain: Creature) -> Skeleton:
-    return skeleton(joints_of(_placed(plain)))
-
-
-@memoised
 def _mesh(plain: Creature, cell: float, internal: bool) -> Mesh:
-    placed, tissues = _placed(plain), [it for it in plain.tissues if internal or it.kind != "internal"]
-    surface = flesh_out(placed, tissues, _skeleton(plain), cell, plain.floor)
+    placed, tissues = plain._placed, [it for it in plain.tissues if internal or it.kind != "internal"]
+    surface = flesh_out(placed, tissues, plain.skeleton, cell, plain.floor)
     return structs.replace(surface, creatures=(anatomy_of(placed, plain.to_json().encode()),))
 
 
@@ -170,8 +173,8 @@ def _edited(given: Creature, name: str, change: Callable[[BodyPart], BodyPart | 
             return change(part)
         return structs.replace(part, children=tuple(it for it in map(visit, part.children) if it is not None))
 
-    plain = _plain(given)
-    _named({it.part.name: it for it in _placed(plain)}, name)
+    plain = given._plain
+    _named({it.part.name: it for it in plain._placed}, name)
     if (origin := visit(plain.origin)) is None:
         raise ScriptError(f'"{name}" is the origin, so a creature cannot do without it.')
     return creature(origin, plain.tissues, rules=plain.rules, floor=plain.floor)

@@ -11,6 +11,7 @@ from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError, describe
 from builder_api.core.memo import memoised
 from builder_api.generators.creatures.blobs import Blob, kernel_rows
+from builder_api.generators.creatures.claws import sharpen, stumps
 from builder_api.kernels.cube_cases import cube_cases
 from builder_api.kernels.metaballs import LEVEL, add_fields, march
 from builder_api.values.mesh import EMPTY_MESH, Mesh
@@ -46,10 +47,10 @@ def confined_metaballs(
     blobs: Sequence[Blob], others: Sequence[Blob], side: Side, cell: float, floor: float | None
 ) -> Mesh:
     """Only what lies on one side of the surface of `others`, closed along that."""
-    rows, reached = kernel_rows([*blobs, *others])
-    tips = np.array([(*it.start, *it.end) for it in blobs if it.taper == 0 and not it.negative], np.float32)
+    blunt, tips = stumps(blobs, cell, floor)
+    rows, reached = kernel_rows([*blunt, *others])
     if len(tips) and others:
-        tips = tips[side.sign * (fields_at(tips[:, 3:], others)[0] - LEVEL) > side.margin]
+        tips = tips[side.sign * (fields_at(tips[:, 3:6], others)[0] - LEVEL) > side.margin]
     return _surface(rows, reached, len(blobs), *side, tips, cell, floor)
 
 
@@ -112,21 +113,9 @@ def _surface(
         return EMPTY_MESH
     for array, shape in ((positions, (count, 3)), (normals, (count, 3)), (corners, (filled // 3, 3))):
         array.resize(shape, refcheck=False)
-    _sharpen(positions, tips, cell, floor)
+    sharpen(positions, normals, tips, floor)
     uvs = np.empty((count, 2), np.float32)
     uvs[:, 0] = (positions[:, 0] - axes[0][0]) / (axes[0][-1] - axes[0][0])
     uvs[:, 1] = (positions[:, 1] - axes[1][-1]) / (axes[1][0] - axes[1][-1])
     submeshes = (Submesh("metaballs", DEFAULT_SLOT, len(corners)),)
     return Mesh(sealed(positions), sealed(corners), sealed(normals), sealed(uvs), submeshes)
-
-
-def _sharpen(positions: Array, claws: Array, cell: float, floor: float | None) -> None:
-    """No sample falls in the very tip of a claw, so the vertices at the end of its stump are drawn out to there."""
-    for start, tip in claws.reshape(-1, 2, 3):
-        way = tip - start
-        along = (positions - start) @ way / max(way @ way, 1e-20)
-        near = np.flatnonzero((along > 0.3) & (along < 1.5))
-        near = near[np.linalg.norm(positions[near] - start - along[near, None] * way, axis=1) < 1.2 * cell]
-        if len(near) and along[near].max() < 1 and (floor is None or tip[1] >= floor):
-            ends = near[along[near] > along[near].max() - 1e-4]
-            positions[ends] = tip + (positions[ends] - positions[ends].mean(axis=0)) * 0.01

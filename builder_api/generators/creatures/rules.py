@@ -85,7 +85,7 @@ def _breaches(rules: GrowthRules, it: Placed, parent: Placed | None) -> Iterator
         way = np.subtract(it.blob.end, it.blob.start) if it.is_long else it.turn @ outward
         angle = math.degrees(math.atan2(np.linalg.norm(np.cross(way, outward)), way @ outward))
         if angle > rules.turn + 1e-4:
-            yield "turn", f'it is turned {angle:.1f} degrees from straight out of "{name}", and may turn {rules.turn:g}'
+            yield "turn", f'it is turned {angle:.5g} degrees from straight out of "{name}", and may turn {rules.turn:g}'
 
 
 def _seat(point: Array, parent: Placed) -> tuple[float, Array]:

@@ -10,7 +10,7 @@ flat out vec2 shape;  // length and radius
 void main() {
     vec4 a = view_projection * vec4(start, 1.0), b = view_projection * vec4(end, 1.0);
     vec2 from = a.xy / a.w * half_size, step = b.xy / b.w * half_size - from;
-    shape = vec2(length(step), max(bold * half_size.y / 90.0, 3.0));
+    shape = vec2(length(step), bold * max(half_size.y / 90.0, 3.0));
     vec2 along = shape.x > 0.01 ? step / shape.x : vec2(1.0, 0.0), corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     place = (corner * 2.0 - 1.0) * (shape.y + 2.0) + vec2(corner.x * shape.x, 0.0);
     vec2 pixel = from + along * place.x + vec2(-along.y, along.x) * place.y;
