@@ -32,12 +32,15 @@ class Worker:
         self._stop_wanted = False
 
     def serve(self) -> None:
+        modules = len(sys.modules)
         while True:
             job, _ = wire.receive(self._incoming, Job)
             self._stop_wanted = False
             if not job.cache:
                 memo.operations.clear()
             self._do(job)
+            if modules != (modules := len(sys.modules)):
+                gc.freeze()  # or the collection after each later job would go through all that was just imported
 
     def interrupt(self, *_: object) -> None:
         self._stop_wanted = True
