@@ -20,6 +20,13 @@ def test_bones_of_three_and_four_reach_five(pole, elbow):
     assert places == approx(np.array([elbow, (0, 0, 5), (1, 0, 5)]), abs=1e-4)
 
 
+def test_a_reach_is_remembered_by_all_that_shapes_it():
+    first = b.reach(ARM, "hand", (0, 0, 5))
+    assert b.reach(ARM, "hand", lambda _: (0, 0, 5), seconds=0) is first
+    for change in ({"level": True}, {"pole": (0, 9, 0)}, {"softness": 0.4}, {"seconds": 1}):
+        assert b.reach(ARM, "hand", (0, 0, 5), **change) is not first
+
+
 def test_a_limb_straightens_without_a_snap_towards_what_it_cannot_reach():
     clip = b.reach(ARM, "hand", {0: (0, 6, 0), 2: (0, 8, 0)})
     elbows = np.array([ARM.place("elbow", clip, time) for time in np.linspace(0, 2, 201)])

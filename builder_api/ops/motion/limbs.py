@@ -9,6 +9,7 @@ from builder_api.core import arguments, turns
 from builder_api.core.arguments import Vector
 from builder_api.core.arrays import Array, unit
 from builder_api.core.errors import ScriptError
+from builder_api.core.memo import memoised
 from builder_api.ops.motion.posing import Poses, lineage
 from builder_api.ops.motion.tracks import SAMPLES_A_SECOND, Ease, Timing, Track, sample_times
 from builder_api.values import curves
@@ -71,11 +72,28 @@ def reach(
     times = np.unique(np.concatenate([sample_times(length, rate), corners, jumps]).astype(np.float32)).astype(
         np.float64
     )
-    poses = Poses(skeleton, times[times <= np.float32(length)], over)
-    targets, *poles = (_along(*table, poses.times, is_stepped=ease == "step") for table in tables)
-    softness = arguments.number(softness, "softness", 0, 0.5)
-    solve(poses, joints_of(skeleton, end), targets, poles[0] if poles else None, softness, is_level=bool(level))
-    return poses.clip(length)
+    times = times[times <= np.float32(length)]
+    paths = [_along(*table, times, is_stepped=ease == "step") for table in tables]
+    return _reached(
+        skeleton, end, over, times, paths, arguments.number(softness, "softness", 0, 0.5), bool(level), length
+    )
+
+
+@memoised
+def _reached(
+    skeleton: Skeleton,
+    end: str | Limb,
+    over: Clip | None,
+    times: Array,
+    paths: list[Array],
+    softness: float,
+    is_level: bool,
+    seconds: float,
+) -> Clip:
+    """`paths` are the target's and, if there is one, the pole's."""
+    poses, (targets, *poles) = Poses(skeleton, times, over), paths
+    solve(poses, joints_of(skeleton, end), targets, poles[0] if poles else None, softness, is_level=is_level)
+    return poses.clip(seconds)
 
 
 class Joints(NamedTuple):
