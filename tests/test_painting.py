@@ -19,6 +19,7 @@ def test_paint_meets_at_every_seam():
     ball = b.icosphere(1, 4).roughen(0.2, 1).unwrap()
     maps, (x, y, _) = b.surface_maps(ball, 512), ball.positions.T
     assert at_vertices(maps.height(-2, 2), ball) == approx(y / 4 + 0.5, abs=2e-3)
+    assert at_vertices(maps.from_vertices(x * y), ball) == approx((x * y).clip(0, 1), abs=0.01)
     assert at_vertices(maps.noise(2, 2, 7), ball) == approx(b.noise_at(ball.positions, 2, 2, 7), abs=0.02)
     distances = np.linalg.norm(ball.positions - (1, 0, 0), axis=1)
     assert at_vertices(maps.spot((1, 0, 0), 1, 1), ball) == approx((1 - distances).clip(0, 1), abs=0.01)
