@@ -8,7 +8,7 @@ _IS_INSTALLED = (_PACKAGE / "bundled").is_dir()
 _HOME = _PACKAGE / "bundled" if _IS_INSTALLED else _PACKAGE.parent
 
 RESOURCES = _HOME / "resources"
-FIRST_SAMPLE = "items/chest.py"
+FIRST_SAMPLE = "creatures/iceWolf.py"
 
 
 def samples() -> Path:

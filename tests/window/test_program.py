@@ -123,14 +123,14 @@ def test_installed_from_a_wheel_it_opens_a_copy_of_the_samples(qapp, display, tm
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import preview; print(preview.__file__)").startswith(str(site))
 
-    def shows_wood():
+    def shows_ice():
         red, green, blue = np.moveaxis(screen(display), 2, 0)
-        return ((red > green + 20) & (green > blue + 10)).sum() > 30_000
+        return ((blue > green + 15) & (green > red + 25) & (red > 100)).sum() > 1000
 
     with running(display, [tmp_path / "fresh/bin/mobs"], cwd=tmp_path) as title:
-        assert title == "items/chest.py - Mobs"
-        assert until(shows_wood)
-    copy = tmp_path / "home/data/mobs/media/media_objects/items/chest.py"
+        assert title == "creatures/iceWolf.py - Mobs"
+        assert until(shows_ice)
+    copy = tmp_path / "home/data/mobs/media/media_objects/creatures/iceWolf.py"
     copy.write_text(cube(color="blue"))
     shutil.rmtree(tmp_path / "home/config")
     with running(display, [tmp_path / "fresh/bin/mobs"], cwd=tmp_path):
