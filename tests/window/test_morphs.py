@@ -51,6 +51,7 @@ def test_an_artist_imports_a_big_nose(open_window, media, tmp_path):
     choose(driver, "Import Target…", right, "big nose")
     row = driver.row("shape.big nose")
     driver.until(lambda: driver.window.isActiveWindow() and row.isVisible())
+    driver.settle()  # the row moves down once its heading is laid out
     for typed, depth in (("-0.5", 0.5), ("1,5", 2.5)):
         driver.type_into(row.findChild(QLineEdit), typed)
         shows_nose(driver, depth)
