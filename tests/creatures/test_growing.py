@@ -90,10 +90,11 @@ def test_a_negative_part_carves_the_tissues_that_it_names(carves, dented):
 def test_a_shell_lies_on_the_flesh_and_an_organ_stays_inside_it():
     beast = on_a_ball(ball("plate", (0, 0.3, 0), 0.3, tissue="armour"), ball("liver", (0.3, 0, 0), 0.3, tissue="gut"))
     assert beast.mesh().slots == ("flesh", "armour")
-    mesh, lens = beast.mesh(0.015, internal=True), 5 / 12 * math.pi * 0.3**3
+    mesh, inner = beast.mesh(0.015, internal=True), 0.3 - 0.015
+    lens = math.pi * inner**3 * (8 * 0.3 - 3 * inner) / (12 * 0.3)  # where a ball meets one centred on its surface
     depths = {slot: 0.3 - np.linalg.norm(mesh.pick(slot).positions - (0, 1, 0), axis=1) for slot in mesh.slots}
     assert depths["flesh"] == approx(0, abs=1e-3)
-    assert (depths["armour"].max(), depths["gut"].min()) == (approx(0, abs=1e-3), approx(0.03, abs=0.01))
+    assert (depths["armour"].max(), depths["gut"].min()) == (approx(0.015, abs=5e-3), approx(0.03, abs=0.01))
     assert volume_of(mesh.pick("armour")) == approx(sphere_volume(0.3) - lens, rel=0.02)
     assert (beast.density([(0, 1.29, 0), (0, 1.31, 0)], "flesh") > 1).tolist() == [True, False]
 

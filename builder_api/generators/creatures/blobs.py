@@ -67,7 +67,8 @@ def claw(start: Vector, tip: Vector, radius: float, *, negative: bool = False, s
 def checked_blob(given: Blob) -> Blob:
     """With every field in range and of its exact type, whoever made it."""
     blob = instance(given, Blob, "shape")
-    egg = ellipsoid(blob.start, blob.radii, blob.rotation, negative=blob.negative, strength=blob.strength)
+    start = vector(blob.start, "start")
+    egg = ellipsoid(start, blob.radii, blob.rotation, negative=blob.negative, strength=blob.strength)
     return structs.replace(egg, end=vector(blob.end, "end"), taper=number(blob.taper, "taper", 0, _WIDEST + 1e-9))
 
 

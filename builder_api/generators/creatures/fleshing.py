@@ -9,7 +9,7 @@ from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
 from builder_api.generators.creatures.blobs import Blob
 from builder_api.generators.creatures.layout import Placed
-from builder_api.generators.creatures.metaballs import INSIDE, OUTSIDE, confined_metaballs, fields_at
+from builder_api.generators.creatures.metaballs import Side, confined_metaballs, fields_at
 from builder_api.generators.creatures.parts import Tissue
 from builder_api.kernels import skinning
 from builder_api.values.anatomy import ROLES, Anatomy
@@ -18,6 +18,8 @@ from builder_api.values.mesh_ops.joining import joined
 from builder_api.values.skeleton import Skeleton
 
 _SKIN_REACH = 1.15  # times a blob's own, since a vertex lies only near the true surface
+_UNDER_THE_SKIN = Side(1.0, 0.1)
+_SEAT, _DEEPEST_SEAT = 1.2, 0.45  # the field one cell into a ball, times its radius in cells; and the most
 _FIELDS_AT_ONCE = 1 << 22
 
 
@@ -28,8 +30,9 @@ def flesh_out(
     main, pieces = blobs_of(placed, placed[0].tissue.name), []
     numbers = {name: number for number, name in enumerate(skeleton.names)}
     for tissue in tissues:
-        others, side = [] if tissue.kind == "soft" else main, INSIDE if tissue.kind == "internal" else OUTSIDE
-        piece = confined_metaballs(blobs_of(placed, tissue.name), others, side, min(cell, tissue.cell or cell), floor)
+        own_cell, others = min(cell, tissue.cell or cell), [] if tissue.kind == "soft" else main
+        side = _UNDER_THE_SKIN if tissue.kind == "internal" else _on_the_skin(placed[0].blob, own_cell)
+        piece = confined_metaballs(blobs_of(placed, tissue.name), others, side, own_cell, floor)
         if len(piece.triangles):
             adding = [it for it in placed if it.shapes(tissue.name) and not it.blob.negative]
             carriers = [numbers[placed[it.carrier].name] for it in adding]
@@ -56,6 +59,11 @@ def anatomy_of(placed: Sequence[Placed], saved: bytes) -> Anatomy:
         np.array([max(it.parent, 0) for it in placed], np.uint16),
         tuple(placed[it.carrier].name for it in placed),
     )
+
+
+def _on_the_skin(origin: Blob, cell: float) -> Side:
+    """A shell's underside is hidden about a cell deep. Else its rim, being thinner than a cell, would be ragged."""
+    return Side(-1.0, -min(_SEAT * cell / min(origin.radii), _DEEPEST_SEAT))
 
 
 def _skin(positions: Array, blobs: Sequence[Blob], carriers: Sequence[int]) -> tuple[Array, Array]:

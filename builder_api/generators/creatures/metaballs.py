@@ -24,11 +24,8 @@ _MARGIN = 2
 class Side(NamedTuple):
     """Where a surface is kept, against other blobs: as `march` takes it."""
 
-    sign: float
-    margin: float
-
-
-INSIDE, OUTSIDE = Side(1.0, 0.1), Side(-1.0, 0.0)
+    sign: float = 1.0
+    margin: float = 0.0
 
 
 def metaballs(blobs: Iterable[Blob], cell: float = 0.02, *, floor: float | None = None) -> Mesh:
@@ -40,7 +37,7 @@ def metaballs(blobs: Iterable[Blob], cell: float = 0.02, *, floor: float | None 
     if not isinstance(blobs, Iterable):
         raise ScriptError(f"metaballs takes a list, as in b.metaballs([b.ball((0, 0, 0), 1)]), not {describe(blobs)}.")
     level = None if floor is None else number(floor, "floor")
-    return confined_metaballs(list(blobs), [], OUTSIDE, number(cell, "cell", 1e-6), level)
+    return confined_metaballs(list(blobs), [], Side(), number(cell, "cell", 1e-6), level)
 
 
 def confined_metaballs(
@@ -100,8 +97,10 @@ def _surface(
             np.empty((room, 3), np.float32),
             np.empty(6 * room, np.uint32),
         )
-        lowest = -np.inf if floor is None else floor
-        count, filled = march(positions, normals, corners, rows, boxes, *axes, lowest, cube_cases(), own, side, margin)
+        (xs, ys, zs), lowest = axes, -np.inf if floor is None else floor
+        count, filled = march(
+            positions, normals, corners, rows, boxes, xs, ys, zs, lowest, cube_cases(), own, side, margin
+        )
         if count >= 0:
             break
         if room == limits.TRIANGLES.most // 2:

@@ -11,9 +11,9 @@ STILL = (0.0, 0.0, 0.0)
 
 
 class Params(b.Params):
-    size = b.slider(1, 0.2, 3, group="Shape", help="At 1 it is about 1.3 m across")
+    size = b.slider(1, 0.2, 3, group="Shape", help="At 1 it is about 1.4 m across")
     legs = b.integer(3, 2, 4, group="Shape", help="On each side")
-    pincers = b.slider(1.05, 0.7, 1.4, group="Shape")
+    pincers = b.slider(0.95, 0.7, 1.4, group="Shape")
     dome = b.slider(0.5, 0, 1, group="Shape", help="The height of the shell")
     spikes = b.integer(5, 0, 8, group="Shape", help="In its crown")
     grin = b.slider(0.8, 0, 1, group="Face")

@@ -28,8 +28,8 @@ def leg(number: int, angle: float) -> b.BodyPart:
     """Up to a knee and down to a point. `angle` is in degrees behind straight sideways."""
     x, z = 0.215 * math.cos(math.radians(angle)), -0.165 * math.sin(math.radians(angle))
     toe = b.body_part(f"toe{number}", b.claw(HERE, (0.012, -0.2, 0), 0.047), tissue="pincer", foot=True)
-    shin = b.body_part(f"shin{number}", b.rod(HERE, (0.125, -0.115, 0), 0.04, 0.031, strength=1.5), toe)
-    thigh = b.rod((x, 0, z), (x + 0.225, 0.075, z), 0.027, 0.046, strength=1.5)
+    shin = b.body_part(f"shin{number}", b.rod(HERE, (0.14, -0.135, 0), 0.04, 0.031, strength=1.5), toe)
+    thigh = b.rod((x, 0, z), (x + 0.27, 0.095, z), 0.027, 0.046, strength=1.5)
     return b.body_part(f"thigh{number}", thigh, shin, rotate=(0, angle, 0)).mirrored()
 
 
@@ -54,7 +54,7 @@ def arm(size: float) -> b.BodyPart:
     hand = b.body_part("hand", palm, fingers, tissue="pincer", rotate=(0, 0, -94), joint=False)
     wrist = b.body_part("wrist", b.ball(HERE, 0.047), hand, rotate=(-64, 0, -8))
     forearm = b.body_part("forearm", b.rod(HERE, (0.05, 0.055, 0.06), 0.04, 0.034, strength=1.5), wrist)
-    upper = b.rod((0.24, -0.035, 0.1), (0.41, -0.075, 0.2), 0.031, 0.044, strength=1.5)
+    upper = b.rod((0.24, -0.035, 0.1), (0.385, -0.07, 0.225), 0.031, 0.044, strength=1.5)
     return b.body_part("arm", upper, forearm).mirrored()
 
 
@@ -96,7 +96,7 @@ def shell(dome: float, spikes: int) -> b.BodyPart:
 
 
 def grow(legs: int, *others: b.BodyPart) -> b.Creature:
-    angles = [-8 + (16 + 16 * legs) * number / (legs - 1) for number in range(legs)]
+    angles = [-12 + (20 + 16 * legs) * number / (legs - 1) for number in range(legs)]
     belly = b.ellipsoid((0, -0.045, -0.03), (0.205, 0.07, 0.17))
     hips = b.body_part("belly", belly, [leg(number, angle) for number, angle in enumerate(angles, 1)], joint=False)
     body = b.body_part("body", b.ellipsoid((0, HEIGHT, -0.01), (0.26, 0.095, 0.2)), hips, others)
