@@ -31,7 +31,7 @@ def wolf(face: Face, *, youth: float, ice: float, is_undead: bool) -> b.Mesh:
             grown += [canine_growths.bones(patch)] if is_undead else []
         pieces += [(piece, weights[roots]) for piece, roots in grown]
     claws = {joint: it.named("claws").slot("leather") for joint, it in canine_body.claws().items()}
-    for joint, piece in (canine_head.features(face) | claws).items():
+    for joint, piece in (canine_head.features(face, youth) | claws).items():
         pieces.append((piece, np.eye(len(RIG.names), dtype=np.float32)[[RIG.index(joint)] * len(piece.positions)]))
 
     whole = b.combine([piece for piece, _ in pieces]).with_attachment("mouth", on_head(0, -0.055, face.tip), "head")
@@ -72,9 +72,10 @@ def _as_pup(points: Array, youth: float) -> Array:
     x, y, z = points.T
     head, leg = youth * rise(z + 0.6 * y, 0.8, 1.04), youth * rise(y, 0.55, 0.3) * rise(z, -0.62, -0.55)
     belly = youth * near(points, (0, 0.52, -0.1), (0.4, 0.17, 0.22))
-    eye = 0.3 * youth * near(on_left(points), _EYE, (0.035, 0.035, 0.035))
+    eye = 0.3 * youth * near(on_left(points), _EYE, (0.04, 0.04, 0.04))
     fore, hind = (np.interp(y, it[::-1, 1], it[::-1, 2]) for it in map(np.array, (FORELEG, HIND_LEG)))
     from_bone = z - blend(hind, fore, rise(z, -0.25, 0.2))
+    y = y - 0.9 * eye * (np.abs(x) - _EYE[0])  # no scowl
     x = x + eye * (x - np.copysign(_EYE[0], x))
     y = y + 1.3 * eye * (y - _EYE[1]) - 0.25 * youth * _beyond(y - _CROWN)
     z = z + 0.45 * leg * from_bone + youth * (0.35 * _beyond(-0.54 - z) - 0.38 * _beyond(z - HEAD_AT[2] - 0.09))

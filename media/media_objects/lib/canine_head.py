@@ -87,14 +87,19 @@ def _ear(side: int, height: float) -> list[b.Blob]:
     return ribs
 
 
-def features(face: Face) -> dict[str, b.Mesh]:
-    """All that is not fur, by the joint that carries it."""
-    upper, lower = _teeth(face)
+def features(face: Face, youth: float) -> dict[str, b.Mesh]:
+    """All that is not fur, by the joint that carries it. A pup has wide pupils and milk teeth."""
+    upper, lower = _teeth(face, 1 - 0.55 * youth)
     middle, half = (0.03 + face.tip) / 2, (face.tip - 0.03) / 2
     palate = _oval((0.017 * face.breadth, 0.008, half), (0, -0.05, middle))
     gullet = _oval((0.03, 0.028, 0.035), (0, -0.052, 0.03))
     tongue = _oval((0.0135 * face.breadth, 0.007, half), (0, -0.0475, middle - 0.014))
-    on_skull = [_eye(face).mirror(), _nose(face), upper, b.combine([palate, gullet]).named("palate").slot("mouth")]
+    on_skull = [
+        _eye(face, 1 + 0.8 * youth).mirror(),
+        _nose(face),
+        upper,
+        b.combine([palate, gullet]).named("palate").slot("mouth"),
+    ]
     on_jaw = [lower, tongue.named("tongue").slot("mouth")]
     return {"head": placed(b.combine(on_skull)), "jaw": placed(b.combine(on_jaw))}
 
@@ -103,7 +108,7 @@ def _oval(radii: Point, at: Point = (0, 0, 0)) -> b.Mesh:
     return b.sphere(1, 14, 8).scale(*radii).translate(*at)
 
 
-def _eye(face: Face) -> b.Mesh:
+def _eye(face: Face, pupil: float) -> b.Mesh:
     """A slanted almond in a dark rim, set wherever the skin is."""
 
     def almond(width: float, height: float, depth: float) -> b.Mesh:
@@ -112,7 +117,7 @@ def _eye(face: Face) -> b.Mesh:
 
     skin = _skull(face).positions
     at = skin[np.linalg.norm(skin - EYE, axis=1).argmin()]
-    iris = almond(0.0122, 0.0072, 0.005).project_plane("z", 0.02).translate(z=0.001).named("eyes").slot("eyes")
+    iris = almond(0.0122, 0.0072, 0.005).project_plane("z", 0.02 * pupil).translate(z=0.001).named("eyes").slot("eyes")
     rim = almond(0.018, 0.0092, 0.0042).named("lids").slot("leather")
     return b.combine([iris, rim]).translate(z=-0.0003).rotate(z=19).rotate(y=33).translate(*point(at))
 
@@ -127,7 +132,7 @@ def _nose(face: Face) -> b.Mesh:
     return nose.translate(0, -0.0185, face.tip + 0.0135 * face.breadth).named("nose").slot("leather")
 
 
-def _teeth(face: Face) -> tuple[b.Mesh, b.Mesh]:
+def _teeth(face: Face, growth: float) -> tuple[b.Mesh, b.Mesh]:
     fang = face.fang_length / HEAD_SIZE
     # Across, back from the tip of the snout, and length.
     row = [(0.003, 0.001, 0.007), (0.009, 0.002, 0.008), (0.017, 0.012, fang)]
@@ -141,5 +146,5 @@ def _teeth(face: Face) -> tuple[b.Mesh, b.Mesh]:
             teeth.append(tooth.scale(girth, length * size, girth).translate(across * narrowing, 0, face.tip - back))
         return b.combine(teeth).mirror().named("teeth").slot("bone")
 
-    upper = set_in(face.breadth, 1).scale(1, -1, 1).translate(y=-0.05)
-    return upper, set_in(0.68 * face.breadth, 0.8).translate(0, -0.0505, -0.009)
+    upper = set_in(face.breadth, growth).scale(1, -1, 1).translate(y=-0.05)
+    return upper, set_in(0.68 * face.breadth, 0.8 * growth).translate(0, -0.0505, -0.009)

@@ -31,14 +31,20 @@ def pelt(skin: b.Mesh, face: Face, color: b.Color, *, wounds: float, is_undead: 
     dark, pale = b.mix_colors(color, "#0c1220", 0.74), b.mix_colors(color, "#b9bfa8" if is_undead else "white", 0.92)
     painted = shades.ramp({0.16: "#0b0b10", 0.31: dark, 0.59: color, 0.89: pale})
     if is_undead:
-        decay = maps.from_vertices(canine_pelt.rot(skin.positions)).mix(maps.noise(45, 3), 0.3)
-        flesh = {0.3: "#3a3d2c00", 0.4: "#33301f", 0.46: "#857a74", 0.56: "#4d2f33", 0.72: "#12070a"}
-        painted = decay.ramp(flesh).over(painted)
+        painted = _decay(maps).over(painted)
     if wounds:
         edge = 0.9 - 0.54 * wounds**0.5
         blood = {0.48 * edge: "#5a0e0e00", 0.8 * edge: "#661012c0", edge: "#a8161a", min(edge + 0.28, 1): "#30040a"}
         painted = b.blob_mask(maps, _gashes()).mix(hairs, 0.22).ramp(blood).over(painted)
     return b.Material(painted, roughness=0.85, specular=0.3, double_sided=True)
+
+
+def _decay(maps: b.SurfaceMaps) -> b.Texture:
+    points, ragged = maps.mesh.positions, maps.noise(45, 3)
+    flesh = {0.3: "#3a3d2c00", 0.4: "#33301f", 0.46: "#857a74", 0.56: "#4d2f33", 0.72: "#12070a"}
+    bone = {0.36: "#2a141600", 0.46: "#2a1416", 0.54: "#8f8462", 0.72: "#c4ba96", 0.9: "#e6dfc2"}
+    rot = maps.from_vertices(canine_pelt.rot(points)).mix(ragged, 0.3).ramp(flesh)
+    return maps.from_vertices(canine_pelt.skull(points)).mix(ragged, 0.35).ramp(bone).over(rot)
 
 
 def _gashes() -> list[b.Blob]:

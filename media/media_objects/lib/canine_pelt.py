@@ -10,6 +10,7 @@ from lib.fields import Array, blend, near, on_left, rise
 OPEN_FLANK = (0.13, 0.6, 0.07), (0.12, 0.115, 0.135)  # where an undead one shows its ribs
 # Only painted hair, so that wounds show: on the ribs and the thigh.
 _SLEEK = ((0.14, 0.615, 0.06), (0.07, 0.095, 0.17)), ((0.15, 0.56, -0.33), (0.04, 0.09, 0.09))
+_IN_THE_HEAD = (0, 0.88, 0.63), (0.12, 0.09, 0.09)
 
 
 def coat(patch: b.Mesh, youth: float, is_undead: bool) -> tuple[b.Mesh, Array]:
@@ -18,7 +19,7 @@ def coat(patch: b.Mesh, youth: float, is_undead: bool) -> tuple[b.Mesh, Array]:
     lengths, flows, lifts = (_on_head if is_head else _on_body)(patch.positions, patch.normals)
     lengths = np.minimum(lengths, 0.13 - 0.065 * youth)
     if is_undead:
-        lengths = lengths * (rot(patch.positions) < 0.4)
+        lengths = lengths * (np.maximum(rot(patch.positions), skull(patch.positions)) < 0.4)
     locks, roots = fur.locks(patch, lengths, flows, lifts * (1.3 if is_undead else 1), cover=2 if is_head else 1.2)
     return locks.named("locks").slot("fur"), roots
 
@@ -41,7 +42,7 @@ def _on_body(points: Array, normals: Array) -> tuple[Array, Array, Array]:
     lengths = blend(lengths, 0.075, rise(normals[:, 1], -0.5, -0.9) * rise(y, 0.35, 0.42))  # the belly's fringe
     lengths = blend(lengths, 0.075, rise(normals[:, 2], -0.4, -0.9) * rise(y, 0.28, 0.42))  # elbows and breeches
     lengths = blend(blend(lengths, 0.105, ruff), 0.115, tail)
-    for sleek in _SLEEK:
+    for sleek in (*_SLEEK, _IN_THE_HEAD):
         lengths = lengths * (1 - near(at, *sleek))
     down = hanging(points, normals)
     flows = np.column_stack([np.zeros_like(y), -0.4 - 0.3 * ruff - down, down - 1])
@@ -109,4 +110,13 @@ def _mask(at: Array, up: Array, ahead: Array, face: Face) -> Array:
 def rot(points: Array) -> Array:
     """From 0 to 1: how far the flesh of an undead one has gone."""
     patches = 0.66 * rise(b.noise_at(points, 9, 2, seed=4), 0.53, 0.72)
-    return np.asarray(np.maximum(patches, near(on_left(points), *OPEN_FLANK)))
+    at = on_left(points)
+    sockets = near(local(at), EYE, (0.026, 0.022, 0.03))
+    return np.asarray(np.max([patches, sockets, near(at, *OPEN_FLANK)], axis=0))
+
+
+def skull(points: Array) -> Array:
+    """From 0 to 1: where an undead one's face is worn down to the bone."""
+    at = local(points)
+    bare = np.maximum(near(at, (0, 0, 0.13), (0.06, 0.045, 0.08)), near(at, (0.03, 0.025, 0.06), (0.05, 0.05, 0.045)))
+    return np.asarray(bare * (1 - near(on_left(at), EYE, (0.021, 0.017, 0.025))))
