@@ -60,7 +60,7 @@ def arm(size: float) -> b.BodyPart:
 
 def eye_stalk(length: float, scowl: float) -> b.BodyPart:
     opening = b.body_part(
-        "opening", b.ellipsoid((0, -1.5 * EYE, 0), (3 * EYE, 1.17 * EYE, 3 * EYE), negative=True, strength=8)
+        "opening", b.ellipsoid((0, -1.5 * EYE, 0), (1.9 * EYE, 1.24 * EYE, 1.9 * EYE), negative=True, strength=8)
     )
     hood = b.body_part(
         "lid", b.ball(HERE, 1.14 * EYE), opening, tissue="lid", rotate=(-46 + 8 * abs(scowl), 0, 42 * scowl)
