@@ -103,17 +103,24 @@ def _pad(owners: Array, shares: Array, size: int) -> Array:
 
 @kernel
 def interpolate(out: OutFloats2, owners: Ints1, shares: Floats2, by_corner: Floats3, as_unit: bool) -> None:
-    """What `cover` gave, and (triangle, corner, channel) values, to each texel's value."""
+    """What `cover` gave, and (triangle, corner, 2 or 3) values, to each texel's value."""
     for texel in range(len(out)):
-        t, length = max(owners[texel], 0), 1e-30
-        b, c = _within(shares[texel, 0], shares[texel, 1], 1.0 if as_unit else np.inf)
-        for i in range(out.shape[1]):
-            first = by_corner[t, 0, i]
-            out[texel, i] = value = first + (by_corner[t, 1, i] - first) * b + (by_corner[t, 2, i] - first) * c
-            length += value * value
-        if as_unit:
-            for i in range(out.shape[1]):
-                out[texel, i] *= 1 / np.sqrt(length)
+        t, b, c = np.uint32(max(owners[texel], 0)), shares[texel, 0], shares[texel, 1]
+        if as_unit and min(np.float32(1) - b - c, b, c) < -1:
+            b, c = np.float32(_within(b, c, 1.0)[0]), np.float32(_within(b, c, 1.0)[1])
+        x, y = _between(by_corner, t, 0, b, c), _between(by_corner, t, 1, b, c)
+        if out.shape[1] == 2:
+            out[texel, 0], out[texel, 1] = x, y
+            continue
+        z = _between(by_corner, t, 2, b, c)
+        scale = np.float32(1) / np.sqrt(x * x + y * y + z * z + np.float32(1e-30)) if as_unit else np.float32(1)
+        out[texel, 0], out[texel, 1], out[texel, 2] = x * scale, y * scale, z * scale
+
+
+@inlined
+def _between(by_corner: Array, t: np.uint32, i: int, b: np.float32, c: np.float32) -> np.float32:
+    first = by_corner[t, 0, i]
+    return np.float32(first + (by_corner[t, 1, i] - first) * b + (by_corner[t, 2, i] - first) * c)
 
 
 @kernel
@@ -123,7 +130,7 @@ def openness(
     """For each spot: the light that arrives unhindered over `reach`, and all the light, along each frame's third axis.
 
     Everything lies within 1 of the origin. Seen along an axis, the surface becomes a column of bits for each cell, so
-    a ray is a test of a few words. The sums are whole numbers, so that they add up alike in any order.
+    a ray is a test of a few words.
     """
     light, columns = np.zeros((len(spots), 2), np.int32), np.empty((_GRID, _GRID, _GRID // 64), np.uint64)
     half, seen, full = np.float32(_GRID / 2 - 3), np.empty((len(points), 3)), ~np.uint64(0)

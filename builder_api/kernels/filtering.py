@@ -24,8 +24,10 @@ def _index(place: int, size: int, address: int) -> int:
 @inlined
 def _neighbours(along: float, size: int, address: int, nearest: bool) -> tuple[int, int, np.float32, np.float32]:
     """The two pixels around a coordinate, and the share of each."""
-    place = (along - 2 * np.floor(along / 2) if address in (WRAP, MIRROR) else along) * size - 0.5
-    place = min(place, 2.0 * size) if place > -2 else -2.0
+    place = along * size - 0.5
+    if not 0 <= place < size - 1:
+        place = (along - 2 * np.floor(along / 2) if address in (WRAP, MIRROR) else along) * size - 0.5
+        place = min(place, 2.0 * size) if place > -2 else -2.0
     low = int(place + 2) - 2
     share = np.float32(place - low >= 0.5) if nearest else np.float32(place - low)
     shown = np.float32(address != BORDER or 0 < along < 1)
@@ -36,9 +38,20 @@ def _neighbours(along: float, size: int, address: int, nearest: bool) -> tuple[i
 def _fetch(out: Array, row: int, picture: Array, u: float, v: float, across: int, down: int, nearest: bool) -> None:
     left, right, a, b = _neighbours(u, picture.shape[1], across, nearest)
     top, bottom, c, d = _neighbours(v, picture.shape[0], down, nearest)
+    x0, x1, y0, y1 = np.uint32(left), np.uint32(right), np.uint32(top), np.uint32(bottom)
     for i in range(picture.shape[2]):
-        upper = picture[top, left, i] * a + picture[top, right, i] * b
-        out[row, i] = upper * c + (picture[bottom, left, i] * a + picture[bottom, right, i] * b) * d
+        upper = picture[y0, x0, i] * a + picture[y0, x1, i] * b
+        out[row, i] = upper * c + (picture[y1, x0, i] * a + picture[y1, x1, i] * b) * d
+
+
+@kernel
+def stretch_down(out: OutFloats2, rows: Floats2, address: int, nearest: bool) -> None:
+    """As `sample` would, for another number of rows."""
+    for y in range(len(out)):
+        top, bottom, a, b = _neighbours((y + 0.5) / len(out), len(rows), address, nearest)
+        line, upper, lower = out[y], rows[top], rows[bottom]
+        for x in range(len(line)):
+            line[x] = upper[x] * a + lower[x] * b
 
 
 @kernel

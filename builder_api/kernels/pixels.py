@@ -3,10 +3,10 @@
 import numpy as np
 
 from builder_api.core.arrays import Array
-from builder_api.kernels.arguments import Bytes1, Floats2, OutBytes1, OutFloats2, OutWords1, Words1
+from builder_api.kernels.arguments import Bytes1, Floats1, Floats2, OutBytes1, OutFloats2, OutWords1, Words1
 from builder_api.kernels.jit import inlined, kernel
 
-_u32, _f32 = np.uint32, np.float32
+_u32, _u64, _f32 = np.uint32, np.uint64, np.float32
 
 
 @kernel
@@ -15,27 +15,36 @@ def unpack(planes: OutFloats2, stored: Bytes1, item_size: int) -> None:
     if item_size == 1:
         _by_channels(planes, stored, _f32(255))
     elif item_size == 2:
-        _spread(planes, stored.view(np.uint16), len(planes), _f32(65535))
+        _spread(planes, stored.view(np.uint16), _f32(65535))
     else:
         _by_channels(planes, stored.view(np.float32), _f32(1))
 
 
 @inlined
 def _by_channels(planes: Array, stored: Array, full: np.float32) -> None:
-    """A constant count lets the compiler use vector instructions."""
+    """Spelt out for each count, so that the compiler uses vector instructions."""
     if len(planes) == 4:
-        _spread(planes, stored, 4, full)
+        red, green, blue, alpha = planes[0], planes[1], planes[2], planes[3]
+        for i in range(len(red)):
+            red[i], green[i] = _f32(stored[_u64(4 * i)]) / full, _f32(stored[_u64(4 * i + 1)]) / full
+            blue[i], alpha[i] = _f32(stored[_u64(4 * i + 2)]) / full, _f32(stored[_u64(4 * i + 3)]) / full
     elif len(planes) == 3:
-        _spread(planes, stored, 3, full)
+        red, green, blue = planes[0], planes[1], planes[2]
+        for i in range(len(red)):
+            red[i], green[i] = _f32(stored[_u64(3 * i)]) / full, _f32(stored[_u64(3 * i + 1)]) / full
+            blue[i] = _f32(stored[_u64(3 * i + 2)]) / full
+    elif len(planes) == 1:
+        for i in range(len(stored)):
+            planes[0, i] = _f32(stored[i]) / full
     else:
-        _spread(planes, stored, len(planes), full)
+        _spread(planes, stored, full)
 
 
 @inlined
-def _spread(planes: Array, stored: Array, channels: int, full: np.float32) -> None:
-    for channel in range(channels):
+def _spread(planes: Array, stored: Array, full: np.float32) -> None:
+    for channel in range(len(planes)):
         for i in range(planes.shape[1]):
-            planes[channel, i] = _f32(stored[i * channels + channel]) / full
+            planes[channel, i] = _f32(stored[i * len(planes) + channel]) / full
 
 
 @inlined
@@ -61,6 +70,9 @@ def pack(stored: OutBytes1, planes: Floats2, item_size: int) -> None:
         for channel in range(channels):
             for i in range(count):
                 floats[i * channels + channel] = _bounded(planes[channel, i])
+    elif channels == 1:
+        for i in range(count):
+            stored[i] = _byte(planes[0, i])
     elif channels == 4:
         for i in range(count):
             for channel in range(4):
@@ -69,6 +81,39 @@ def pack(stored: OutBytes1, planes: Floats2, item_size: int) -> None:
         for i in range(count):
             for channel in range(3):
                 stored[3 * i + channel] = _byte(planes[channel, i])
+
+
+@kernel
+def look_up(stored: OutBytes1, greys: Floats1, colors: Words1, channels: int) -> None:
+    """For each grey from 0 to 1, the first three or four bytes of one of the colours."""
+    last = _f32(len(colors) - 1)
+    for i in range(len(greys)):
+        color = colors[_u32(np.int32(_bounded(greys[i]) * last + _f32(0.5)))]
+        at = _u64(channels * i)
+        stored[at], stored[at + _u64(1)], stored[at + _u64(2)] = color, color >> _u32(8), color >> _u32(16)
+        if channels == 4:
+            stored[at + _u64(3)] = color >> _u32(24)
+
+
+@kernel
+def normals_of(
+    stored: OutBytes1, heights: Floats2, steepness: float, across: bool, down: bool, start: int, stop: int
+) -> None:
+    """Rows of an RGB normal map. `across` and `down` say where the heights wrap."""
+    (height, width), scale = heights.shape, _f32(steepness)
+    row = np.empty(width + 2, np.float32)
+    for y in range(start, stop):
+        above = heights[(y - 1) % height if down else max(y - 1, 0)]
+        below = heights[(y + 1) % height if down else min(y + 1, height - 1)]
+        row[0], row[-1] = heights[y, -1 if across else 0], heights[y, 0 if across else -1]
+        for x in range(width):
+            row[_u64(x + 1)] = heights[y, x]
+        line = stored[3 * width * y : 3 * width * (y + 1)]
+        for x in range(width):
+            right, up = (row[x] - row[_u64(x + 2)]) * scale, (below[x] - above[x]) * scale
+            half = _f32(0.5) / np.sqrt(right * right + up * up + _f32(1))
+            line[_u64(3 * x)], line[_u64(3 * x + 1)] = _byte(_f32(0.5) + right * half), _byte(_f32(0.5) + up * half)
+            line[_u64(3 * x + 2)] = _byte(_f32(0.5) + half)
 
 
 @kernel

@@ -45,7 +45,7 @@ class Part:
 def _material(value: Any) -> Material:
     if isinstance(value, str) and PurePosixPath(value).suffix:
         value = load_texture(value)
-    return value if isinstance(value, Material) else Material(value)
+    return value.compact() if isinstance(value, Material) else Material(value)
 
 
 def _materials(value: Any) -> dict[str, Material] | None:

@@ -10,6 +10,7 @@ from builder_api.core.color import Color, Rgba, rgba, to_linear
 from builder_api.core.errors import ScriptError
 from builder_api.values import coating
 from builder_api.values.texture import Texture
+from builder_api.values.texture_ops.paint import in_bytes
 
 if TYPE_CHECKING:
     _Written = Color
@@ -109,6 +110,16 @@ class Material(Struct, frozen=True):
         faded = structs.replace(layer, tint=(*shade, alpha * opacity), layers=())
         faded = structs.replace(faded, alpha="blend") if opacity < 1 else faded
         return structs.replace(self, layers=(*self.layers, faded, *layer.layers))
+
+    def compact(self) -> "Material":
+        """With the maps that stand for numbers at 8 bits, as they are drawn. A part's materials come this way."""
+        self.check()
+        greys = {name: it for name, it in self.maps.items() if name not in COLOR_MAPS and it.stored.shape[2] == 1}
+        small = {
+            name: Texture(in_bytes(it.stored), it.sampler) for name, it in greys.items() if it.stored.dtype == "f4"
+        }
+        layers = tuple(layer.compact() for layer in self.layers)
+        return structs.replace(self, layers=layers, **small) if small or layers else self
 
     def check(self) -> None:
         """Raise if this is not a usable material."""

@@ -114,18 +114,29 @@ class SurfaceMaps(Struct, frozen=True):
         middle, radius = (low + high) / 2, float(np.linalg.norm(high - low)) / 2 or 1.0
         reach = min(number((high - low).max() / 3 if distance is None else distance, "distance", 0) / radius, 2)
         coarse = structs.replace(self, size=min(self.size, _OCCLUSION_SIZE))
-        points, spots = ((rows.reshape(-1, 3) - middle) / radius for rows in (self.mesh.positions, coarse.positions))
+        points = (self.mesh.positions - middle) / radius
         heights, turns = (np.arange(_OCCLUSION_AXES) + 0.5) / _OCCLUSION_AXES, np.arange(_OCCLUSION_AXES) * 2.399963
         axes = np.stack([np.sqrt(1 - heights**2) * np.cos(turns), heights, np.sqrt(1 - heights**2) * np.sin(turns)], 1)
-        frames, normals, shares = np.stack([*across(axes), axes], axis=1), coarse.normals.reshape(-1, 3), []
+        frames = np.stack([*across(axes), axes], axis=1)
+        # Each texel of a 2x2 block looks along a quarter of the axes, and then shares with its neighbours.
+        sources = _atlas(coarse).sources
+        rows, columns = np.divmod(own := np.flatnonzero(sources == np.arange(len(sources))), coarse.size)
+        quarters = [own[rows % 2 * 2 + columns % 2 == quarter] for quarter in range(4)]
 
         def trace(start: int, stop: int) -> None:
-            shares.append(baking.openness(points, self.mesh.triangles, spots, normals, frames[start:stop], reach))
+            for quarter in range(start, stop):
+                places, normals = (it.reshape(-1, 3).take(quarters[quarter], 0) for it in surface)
+                seen = baking.openness(
+                    points, self.mesh.triangles, (places - middle) / radius, normals, frames[quarter::4], reach
+                )
+                light[quarters[quarter]] = seen
 
-        in_parallel(trace, len(frames), len(spots))
-        arrived, whole = np.sum(shares, axis=0).T
-        light = _texture(self, (arrived / whole).astype(np.float32).reshape(coarse.size, coarse.size, 1))
-        return light.blur(0.6 / coarse.size).resized(self.size)
+        light, surface = np.zeros((len(sources), 2), np.float32), (coarse.positions, coarse.normals)
+        in_parallel(trace, 4, len(sources))
+        sums = np.pad(light.reshape(coarse.size, coarse.size, 2), ((1, 1), (1, 1), (0, 0)))
+        sums = sums[:-2] + 2 * sums[1:-1] + sums[2:]
+        arrived, whole = (sums[:, :-2] + 2 * sums[:, 1:-1] + sums[:, 2:]).reshape(-1, 2).take(sources, 0).T
+        return _texture(self, (arrived / np.maximum(whole, 1)).reshape(coarse.size, coarse.size, 1)).resized(self.size)
 
     @memoised
     def edges(self, width: float = 0.01, angle: float = 30) -> Texture:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from msgspec import structs
 
 from builder_api.core.arguments import number, one_of
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, sealed
 from builder_api.core.color import Color, rgba
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
+from builder_api.kernels.pixels import look_up, normals_of
+from builder_api.kernels.threads import in_parallel
 from builder_api.values.texture_ops.mixing import combined
-from builder_api.values.texture_ops.paint import Paint, constant, painted, premultiplied
+from builder_api.values.texture_ops.paint import Paint, constant, is_fine, premultiplied
 
 if TYPE_CHECKING:
     from builder_api.values.texture import Texture
@@ -52,7 +55,14 @@ def _ramp(texture: Texture, stops: Array) -> Texture:
         planes = np.take(table, (it.grey[0] * _RAMP_STEPS + 0.5).astype(np.intp), axis=1, mode="clip")
         return Paint(planes) if len(planes) % 2 else Paint(planes[:-1], planes[-1:])
 
-    return combined(formula, texture)
+    if len(table) < 3 or is_fine(texture.stored):
+        return combined(formula, texture)
+    colors, shades = np.zeros((len(greys), 4), np.uint8), premultiplied(grey(texture).stored).reshape(-1)
+    colors[:, : len(table)] = table.T.clip(0, 1) * 255 + 0.5
+    out, words = np.empty((texture.height, texture.width, len(table)), np.uint8), colors.view(np.uint32)[:, 0]
+    rows = out.reshape(len(shades), -1)
+    in_parallel(lambda a, z: look_up(rows[a:z].reshape(-1), shades[a:z], words, len(table)), len(shades))
+    return structs.replace(texture, stored=sealed(out))
 
 
 @memoised
@@ -133,16 +143,14 @@ def with_slopes_turned(normals: Texture, matrix: Array) -> Texture:
 @memoised
 def normal_map(texture: Texture, depth: float = 0.01) -> Texture:
     """A normal map from its grey as height. White stands `depth` of the picture's width above black."""
-    heights = premultiplied(grey(texture).stored)
-    for axis, address in enumerate((texture.sampler.address_v, texture.sampler.address_u)):
-        heights = np.take(
-            heights, np.arange(-1, heights.shape[axis] + 1), axis, mode="wrap" if address == "wrap" else "clip"
-        )
-    steepness = number(depth, "depth", -1000, 1000) * texture.width / 2
-
-    def formula(right: Paint, up: Paint) -> Paint:
-        normals = np.concatenate([right.color * steepness, up.color * steepness, np.ones_like(up.color)])
-        return Paint(0.5 + normals * (0.5 / np.sqrt(np.einsum("ij,ij->j", normals, normals))))
-
-    slopes = heights[1:-1, :-2] - heights[1:-1, 2:], heights[2:, 1:-1] - heights[:-2, 1:-1]
-    return structs.replace(texture, stored=painted(formula, *slopes))
+    heights, steepness = (
+        premultiplied(grey(texture).stored)[..., 0],
+        number(depth, "depth", -1000, 1000) * texture.width / 2,
+    )
+    out, wraps = (
+        np.empty((*heights.shape, 3), np.uint8),
+        (it == "wrap" for it in (texture.sampler.address_u, texture.sampler.address_v)),
+    )
+    draw = partial(normals_of, out.reshape(-1), heights, steepness, *wraps)
+    in_parallel(draw, *heights.shape)
+    return structs.replace(texture, stored=sealed(out))

@@ -109,9 +109,11 @@ def mix(texture: Texture, other: Source, mask: Texture | float = 0.5) -> Texture
 
 
 def mixture(first: Paint, second: Paint, mask: Paint) -> Paint:
-    share = np.clip(mask.grey, 0, 1)
+    share = mask.grey if mask.color.size > 1 else np.clip(mask.grey, 0, 1)
     if first.alpha is OPAQUE and second.alpha is OPAQUE:
-        return Paint(first.color + (second.color - first.color) * share)
+        mixed = (second.color - first.color) * share
+        mixed += first.color
+        return Paint(mixed)
     alpha = first.alpha + (second.alpha - first.alpha) * share
     return Paint(first.color + (second.color - first.color) * (share * second.alpha / np.maximum(alpha, 1e-9)), alpha)
 

@@ -10,6 +10,7 @@ import numpy as np
 from builder_api.core.arguments import number
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.color import Color, rgba
+from builder_api.core.memo import memoised
 from builder_api.kernels import pixels
 from builder_api.kernels.threads import in_parallel
 
@@ -20,7 +21,7 @@ Source: TypeAlias = "Texture | Color | float"
 
 OPAQUE: Array = sealed(np.ones((1, 1), np.float32))
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
-_BAND = 1 << 15
+_BAND = 1 << 16
 
 
 class Paint(NamedTuple):
@@ -32,8 +33,10 @@ class Paint(NamedTuple):
 
     @property
     def luma(self) -> Array:
-        red, green, blue = np.broadcast_to(self.color, (3, self.color.shape[1]))
-        return self.color if len(self.color) == 1 else (red * _LUMA[0] + green * _LUMA[1] + blue * _LUMA[2])[None]
+        if len(self.color) == 1:
+            return self.color
+        red, green, blue = self.color
+        return np.asarray(red * _LUMA[0] + green * _LUMA[1] + blue * _LUMA[2])[None]
 
     @property
     def grey(self) -> Array:
@@ -100,6 +103,14 @@ def premultiplied(stored: Array, *, alpha: bool = False) -> Array:
     if stored.dtype == np.float32 and stored.shape[2] % 2 and not alpha:
         return stored
     return painted(lambda it: Paint(it.color * it.alpha, it.alpha * 1 if alpha else it.alpha), stored, fine=True)
+
+
+@memoised
+def in_bytes(stored: Array) -> Array:
+    """One channel of floats, at 8 bits."""
+    out = np.empty(stored.shape, np.uint8)
+    pixels.pack(out.reshape(-1), stored.reshape(1, -1), 1)
+    return sealed(out)
 
 
 def straightened(floats: Array, *, fine: bool) -> Array:

@@ -16,7 +16,7 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import filtering
 from builder_api.kernels.threads import in_parallel
-from builder_api.values.sampler import ADDRESSES, Sampler
+from builder_api.values.sampler import ADDRESSES, Address, Sampler
 from builder_api.values.texture_ops.paint import is_fine, premultiplied, straightened
 
 if TYPE_CHECKING:
@@ -140,10 +140,21 @@ def through(texture: Texture, matrix: Array, width: int, height: int) -> Array:
 
 def scaled_floats(floats: Array, width: int, height: int, sampler: Sampler) -> Array:
     """By halves, so that no pixel is passed over."""
-    while floats.shape[:2] != (height, width):
-        step = max(width, -(-floats.shape[1] // 2)), max(height, -(-floats.shape[0] // 2))
-        floats = _sampled(floats, pixel_middles(*step), _without_border(sampler))
-    return floats
+    sampler = _without_border(sampler)
+
+    def stretched(rows: Array, count: int, address: Address) -> Array:
+        while len(rows) != count:
+            out = np.empty((max(count, -(-len(rows) // 2)), *rows.shape[1:]), np.float32)
+            filtering.stretch_down(
+                out.reshape(len(out), -1), rows.reshape(len(rows), -1), ADDRESSES.index(address), sampler.nearest
+            )
+            rows = out
+        return rows
+
+    floats = stretched(floats, min(height, len(floats)), sampler.address_v)  # turn it while it is small
+    if floats.shape[1] != width:
+        floats = filtering.transposed(stretched(filtering.transposed(floats), width, sampler.address_u))
+    return stretched(floats, height, sampler.address_v)
 
 
 def _floats(texture: Texture) -> Array:

@@ -1,0 +1,80 @@
+"""Times how long each sample takes to rebuild after a change of one parameter, and exits 1 if a target is missed.
+
+Each time is that of all parts but the icon and the sprite, through MediaLibrary, for a value never used before. A
+parameter is one of shape if the mesh reads it, and else one of surface.
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from builder_api.core.parameters import Parameter, Value
+from builder_api.library import MediaLibrary
+from builder_api.script.parts import PARTS, PICTURES
+
+MEDIA = Path(__file__).parents[1] / "media"
+TARGETS = {"surface": 50, "shape": 200}
+_BUILT = [part for part in PARTS if part not in PICTURES]
+_TRIES = 7
+
+
+def new_values(parameter: Parameter) -> list[Value]:
+    chance = random.Random(parameter.name)
+    match parameter.type:
+        case "slider":
+            return [chance.uniform(parameter.low, parameter.high) for _ in range(_TRIES)]
+        case "color" | "text":
+            return [f"#{chance.getrandbits(24):06x}" for _ in range(_TRIES)]
+        case "integer" | "seed":
+            span = range(int(parameter.low), int(parameter.high) + 1)
+            options: list[Value] = list(chance.sample(span, min(len(span), _TRIES)))
+        case _:
+            options = list(parameter.options or (False, True))
+    return [option for option in options if option != parameter.default][:_TRIES]
+
+
+def medians(library: MediaLibrary, script: str) -> Iterator[tuple[str, str, float]]:
+    """Each parameter's kind, name and milliseconds."""
+    for parameter in library.outline(script).parameters:
+        times, kind = [], "surface"
+        library.snapshot(script, _BUILT)
+        for value in new_values(parameter):
+            began = time.perf_counter()
+            report = library.snapshot(script, _BUILT, {parameter.name: value}).report
+            times.append(1000 * (time.perf_counter() - began))
+            if report.errors:
+                raise report.errors[0]
+            kind = "shape" if parameter.name in report.status["mesh"].uses else kind
+        yield kind, parameter.name, statistics.median(times)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="time only what has one of these in its name")
+    parser.add_argument("--each", action="store_true", help="list every parameter")
+    options, scripts, missed = parser.parse_args(), MEDIA / "media_objects", False
+    names = sorted(path.relative_to(scripts).as_posix() for path in scripts.rglob("*.py") if path.parent.name != "lib")
+    print("| Sample | Triangles | Surface: median, slowest (ms) | Shape: median, slowest (ms) |\n" + "| --- " * 4 + "|")
+    for name in (name for name in names if not options.words or any(word in name for word in options.words)):
+        with tempfile.TemporaryDirectory() as cache, MediaLibrary(MEDIA, cache) as library:
+            cells, found = [f"{len(library.build(name, 'mesh').triangles):,}"], list(medians(library, name))
+        for kind, target in TARGETS.items():
+            times = {parameter: it for its_kind, parameter, it in found if its_kind == kind}
+            worst = max(times, key=times.__getitem__, default="")
+            is_missed = bool(times) and times[worst] >= target
+            missed |= is_missed
+            figures = times and f"{statistics.median(times.values()):.0f}, {times[worst]:.0f} (`{worst}`)"
+            cells.append(f"{figures or ''}{' MISSED' * is_missed}")
+        print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+        if options.each:
+            print(*(f"{parameter} {it:.0f}" for _, parameter, it in found), sep=", ")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
