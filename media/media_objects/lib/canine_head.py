@@ -95,7 +95,7 @@ def features(face: Face, youth: float) -> dict[str, b.Mesh]:
     gullet = _oval((0.03, 0.028, 0.035), (0, -0.052, 0.03))
     tongue = _oval((0.0135 * face.breadth, 0.007, half), (0, -0.0475, middle - 0.014))
     on_skull = [
-        _eye(face, 1 + 0.8 * youth).mirror(),
+        _eye(face, 1 + 0.45 * youth).mirror(),
         _nose(face),
         upper,
         b.combine([palate, gullet]).named("palate").slot("mouth"),

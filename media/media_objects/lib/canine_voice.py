@@ -46,7 +46,8 @@ def step(pitch: float) -> b.Sound:
 
 def slump(pitch: float) -> b.Sound:
     """A body in snow."""
-    return (step(0.7 * pitch).speed(0.45).lowpass(1500)).normalized(0.7)
+    weight = b.tone(0.5, _pitched({0: 120, 0.08: 70, 0.5: 55}, pitch**0.5)).decay(0.4, 0.008)
+    return (weight + b.noise_sound(0.5, "pink", 5).lowpass(1400 * pitch).decay(0.45, 0.015)).fade().normalized(0.7)
 
 
 def _pitched(tune: dict[float, int], pitch: float) -> dict[float, float]:
