@@ -6,7 +6,7 @@ import numpy as np
 
 import builder_api as b
 from lib.canine_pelt import OPEN_FLANK
-from lib.fields import Array, point
+from lib.fields import Array, near, point
 
 
 def icicles(body: b.Mesh, size: float) -> tuple[b.Mesh, Array]:
@@ -30,18 +30,25 @@ def icicles(body: b.Mesh, size: float) -> tuple[b.Mesh, Array]:
 def bones(body: b.Mesh) -> tuple[b.Mesh, Array]:
     """Ribs across each open flank."""
     (_, y, z), (_, height, length) = OPEN_FLANK
-    ribs, roots = [], []
-    for side in (1, -1):
-        flank = np.flatnonzero((side * body.normals[:, 0] > 0.2) & (side * body.positions[:, 0] > 0))
-        for along in np.linspace(-0.75, 0.7, 6):
-            down = np.linspace(1, -1, 7) * (1.1 - 0.45 * along**2)
-            line = np.column_stack([y + height * down, z + length * along + 0.025 * down**2 + 0.01 * down])
-            under = flank[np.square(body.positions[flank, 1:] - line[:, None]).sum(axis=2).argmin(axis=1)]
-            widths = np.polyval(np.polyfit(down, body.positions[under, 0], 2), down)
-            path = np.column_stack([widths + side * 0.008 * (1 - 2 * down**4), line])
-            ribs.append(b.tube([point(it) for it in path], [0.007, 0.0095, 0.006], 6))
-            roots.append(under[np.square(ribs[-1].positions[:, None] - path).sum(axis=2).argmin(axis=1)])
-    return b.combine(ribs).named("ribs").slot("bone"), np.concatenate(roots)
+    at = body.positions
+    flank = at[(body.normals[:, 0] > 0.2) & (near(at, (0.13, y, z), (0.12, 1.2 * height, length)) > 0.3)]
+
+    def terms(points: Array) -> Array:
+        up, ahead = points[:, 1] - y, points[:, 2] - z
+        return np.column_stack([np.ones(len(points)), up, ahead, up * up, up * ahead, ahead * ahead])
+
+    bulge = np.linalg.lstsq(terms(flank), flank[:, 0])[0]
+
+    def onto_flank(points: Array) -> Array:
+        up = points[:, 1] / height
+        shortened = points[:, 1] * (1.1 - 0.45 * (points[:, 2] / length) ** 2)
+        bent = np.column_stack([points[:, 0], y + shortened, z + points[:, 2] + 0.025 * up**2 + 0.01 * up])
+        bent[:, 0] += terms(bent) @ bulge + 0.01 - 0.02 * up**4
+        return bent
+
+    rib = b.lathe([(0.0095 - 0.003 * up**2, height * up) for up in np.linspace(-1, 1, 7)], 6)
+    cage = rib.row(6, (0, 0, 0.29 * length)).translate(z=-0.75 * length).deform(onto_flank).mirror()
+    return cage.named("ribs").slot("bone"), _nearest(body, cage.positions)
 
 
 def _nearest(body: b.Mesh, points: Array) -> Array:

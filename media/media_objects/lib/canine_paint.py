@@ -40,11 +40,11 @@ def pelt(skin: b.Mesh, face: Face, color: b.Color, *, wounds: float, is_undead: 
 
 
 def _decay(maps: b.SurfaceMaps) -> b.Texture:
-    points, ragged = maps.mesh.positions, b.noise(maps.size, 90, 3)
+    points, ragged = maps.mesh.positions, maps.noise(70, 1)
     flesh = {0.3: "#3a3d2c00", 0.4: "#33301f", 0.46: "#857a74", 0.56: "#4d2f33", 0.72: "#12070a"}
     bone = {0.36: "#2a141600", 0.46: "#2a1416", 0.54: "#8f8462", 0.72: "#c4ba96", 0.9: "#e6dfc2"}
     rot = maps.from_vertices(canine_pelt.rot(points)).mix(ragged, 0.3).ramp(flesh)
-    return maps.from_vertices(canine_pelt.skull(points)).mix(ragged, 0.35).ramp(bone).over(rot)
+    return maps.from_vertices(canine_pelt.skull(points)).mix(ragged, 0.24).ramp(bone).over(rot)
 
 
 def _gashes() -> list[b.Blob]:
