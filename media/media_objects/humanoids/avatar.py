@@ -67,10 +67,11 @@ def texture(p: Params) -> dict[str, b.Material]:
 
 def animations() -> dict[str, b.Clip]:
     rig, rest = avatar_body.BUILD.rig(), (0, 0, 0)
-    steps = b.gait(rig, clips.FEET, seconds=0.9, stride=0.9, duty=0.55, lift=0.07, bob=0.03)
+    steps = b.gait(rig, clips.FEET, seconds=0.9, stride=0.9, duty=0.55, lift=0.07, bob=0.045)
     greeting = {
-        "arm.R": [(0, 0, 16), *[(-35, -70, -25)] * 5, (0, 0, 16)],
+        "arm.R": [(0, 0, 16), *[(-30, -55, -20)] * 5, (0, 0, 16)],
         "forearm.R": [rest, *[(-angle, 0, 0) for angle in (100, 65, 105, 65, 95)], rest],
+        "hand.R": [rest, *[(-15, 50, 10)] * 5, rest],
         "head": [rest, *[(0, -6, 7)] * 5, rest],
     }
     return {

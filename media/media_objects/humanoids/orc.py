@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import builder_api as b
 from lib import figure_clips as clips
 from lib import orc_body, orc_gear, orc_paint
-from lib.figure import TRUNK, Points, fade
+from lib.figure import Points, fade
 
 GIANT = 1.9  # times the usual size
 
@@ -39,8 +39,7 @@ def mesh(p: Params) -> b.Mesh:
     trunk, hands = flesh.pick("trunk"), flesh.pick("hands")
     is_left = fade(hands.positions[:, 0], -0.1, 0.1)
     body = [
-        b.combine([trunk, orc_gear.harness(trunk)]).skin(rig, joints=TRUNK),
-        orc_gear.shoulder_guard().bind(rig, "arm.L"),
+        orc_body.BUILD.skin_trunk(b.combine([trunk, orc_gear.harness(trunk), orc_gear.shoulder_guard()]), rig),
         orc_gear.limbs(rig),
     ]
     orc = [
@@ -70,7 +69,7 @@ def texture(p: Params) -> dict[str, b.Material]:
 
 def animations(p: Params) -> dict[str, b.Clip]:
     rig, stoop = orc_body.BUILD.rig(), 2 + 14 * p.age**2
-    steps = b.gait(rig, clips.FEET, seconds=1.25, stride=1, duty=0.6, lift=0.09)
+    steps = b.gait(rig, clips.FEET, seconds=1.25, stride=1, duty=0.6, lift=0.09, bob=0.055)
     limping = b.gait(rig, clips.FEET, seconds=1.7, stride=0.7, lift=0.05, limp=0.8)
     rest = (0, 0, 0)
     chop = {
@@ -83,8 +82,8 @@ def animations(p: Params) -> dict[str, b.Clip]:
         "arm.L": [rest, (-30, 0, 8), (20, 0, 6), (16, 0, 4), rest],
     }
     flex = {
-        "chest": [rest, (12, 0, 0), (-13, 0, 0), (-11, 0, 0), rest],
-        "head": [rest, (10, 0, 0), (-14, 8, 0), (-12, -8, 0), rest],
+        "chest": [rest, (12, 0, 0), (-9, 0, 0), (-7, 0, 0), rest],
+        "head": [rest, (10, 0, 0), (4, 12, 0), (4, -12, 0), rest],
         "arm.L": [rest, (-12, 0, -6), (-8, 30, 12), (-8, 34, 15), rest],
         "arm.R": [rest, (-12, 0, 6), (-8, -30, -12), (-8, -34, -15), rest],
         **{it: [rest, (-40, 0, 0), (-62, 0, 0), (-66, 0, 0), rest] for it in ("forearm.L", "forearm.R")},

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import builder_api as b
-from lib.figure import LEGS, TRUNK, Build, band, bind_pair, both, cord, fade, hand, lump, sculpt, skin_feet
+from lib.figure import LEGS, Build, band, bind_pair, both, cord, fade, hand, lump, sculpt, skin_feet
 
 BUILD = Build(
     back=[(0, 0.93, 0), (0, 1.05, 0), (0, 1.2, 0), (0, 1.42, -0.012), (0, 1.49, -0.005)],
     arm=[(0.158, 1.338, -0.01), (0.282, 1.128, -0.03), (0.37, 0.93, 0.02)],
     leg=[(0.082, 0.89, 0), (0.108, 0.5, 0.025), (0.13, 0.1, -0.012)],
+    armpit=(0.152, 1.27),
 )
 _HEAD, _HEAD_SIZE = (0, 1.578, 0.006), 1.18
 FACE_SPAN, SHIRT_SPAN, SHIRT_TOP = 0.24, 0.64, 1.52  # what the pictures cover, in metres
@@ -49,7 +50,7 @@ def on_neck(piece: b.Mesh, rig: b.Skeleton) -> b.Mesh:
 def torso(shape: str, rig: b.Skeleton) -> b.Mesh:
     trunk = _hoodie() if shape == "hoodie" else _mapped(_trunk(*_TORSOS[shape])).slot("body")
     left_hand = hand(15, 0.0088, 900).scale(1.12).rotate(x=-12, z=21).translate(*BUILD.arm[2]).slot("skin")
-    return b.combine([trunk.skin(rig, joints=TRUNK), bind_pair(left_hand, rig, "hand")]).named(f"torso.{shape}")
+    return b.combine([BUILD.skin_trunk(trunk, rig), bind_pair(left_hand, rig, "hand")]).named(f"torso.{shape}")
 
 
 def legs(kind: str, rig: b.Skeleton) -> b.Mesh:
@@ -95,7 +96,7 @@ def _trunk(chest: float, waist: float, arm: float, bust: float) -> b.Mesh:
     blobs = [
         lump((0, 1.27, 0), (chest, 0.125, 0.085), firm=2),
         lump((0, 1.07, 0), (waist, 0.135, 0.078), firm=2),
-        lump((0, 0.99, 0), (0.118, 0.05, 0.078)),
+        lump((0, 0.985, 0), (0.128, 0.05, 0.085), firm=10),
         *cord([(0, 1.4, -0.014), (0, 1.52, -0.004)], 0.039, firm=3),
         *both(
             *cord([(0.035, 1.385, -0.016), (0.13, 1.35, -0.012)], 0.032, 0.036, 3),

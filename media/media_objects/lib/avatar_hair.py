@@ -51,7 +51,7 @@ def _mohawk() -> list[b.Mesh]:
             across = side * width * (1.2 - _ALONG) + 0 * angles
             paths = _MIDDLE + np.stack([across, reach * np.cos(angles), reach * np.sin(angles)], axis=2)
             fins.append(_cards(paths, 0.046, np.broadcast_to((side, 0.2, 0), paths.shape)))
-    return [_cap(reach=0.12), *fins]
+    return [_cap(reach=0.72), *fins]
 
 
 def _combed(count: int, length: float, twist: float, lift: float, flick: float) -> b.Mesh:

@@ -13,9 +13,8 @@ import builder_api as b
 Point: TypeAlias = tuple[float, float, float]
 Points: TypeAlias = NDArray[np.floating]
 
-TRUNK = ["hips", "spine", "chest", "neck", "arm.L", "forearm.L", "arm.R", "forearm.R"]
 LEGS = ["hips", "thigh.L", "shin.L", "thigh.R", "shin.R"]
-_BAND_REACH = 0.4  # beyond it are the arms
+_BAND_REACH = 0.43  # beyond it hang the wrists
 
 
 class Build(NamedTuple):
@@ -25,12 +24,28 @@ class Build(NamedTuple):
     """Hips, spine, chest, neck and head."""
     arm: Sequence[Point]
     leg: Sequence[Point]
+    armpit: tuple[float, float]
 
     def rig(self) -> b.Skeleton:
         arm = b.chain(["arm.L", "forearm.L", "hand.L"], self.arm, parent="chest")
         leg = b.chain(["thigh.L", "shin.L", "foot.L"], self.leg, parent="hips")
         back = b.chain(["root", "hips", "spine", "chest", "neck", "head"], [(0, 0, 0), *self.back])
         return b.skeleton([back, b.mirror_joints(arm), b.mirror_joints(leg)])
+
+    def skin_trunk(self, trunk: b.Mesh, rig: b.Skeleton) -> b.Mesh:
+        """Weights by place alone, so that straps bend with the skin, and a raised arm leaves the ribs behind."""
+        (x, y, _), (pit_x, pit_y) = trunk.positions.T, self.armpit
+        outside = np.abs(x) - pit_x - 0.25 * np.maximum(pit_y - y, 0)
+        arm = fade(outside / np.interp(y, (pit_y - 0.08, pit_y + 0.05), (0.008, 0.3 * pit_x)), -1, 1)
+        shoulder, elbow, wrist = np.array(self.arm)
+        way = (wrist - shoulder) / np.linalg.norm(wrist - shoulder)
+        forearm = fade((np.abs(x) - elbow[0]) * way[0] + (y - elbow[1]) * way[1], -0.25 * pit_x, 0.25 * pit_x)
+        spine, chest, neck = (fade(y, at[1] - 0.06, at[1] + 0.12) for at in self.back[1:4])
+        back = {"hips": 1 - spine, "spine": spine - chest, "chest": chest - neck, "neck": neck}
+        weights = {joint: share * (1 - arm) for joint, share in back.items()}
+        for side, own in (("L", arm * (x > 0)), ("R", arm * (x < 0))):
+            weights |= {f"arm.{side}": own * (1 - forearm), f"forearm.{side}": own * forearm}
+        return trunk.skin(rig, weights)
 
 
 def opposite(point: Point) -> Point:

@@ -60,6 +60,6 @@ def walking(
         swing("head", (-0.8 * stoop, 0, 0), (0, -6, 0), seconds),
     ]
     for side, sign in (("L", 1), ("R", -1)):
-        body.append(swing(f"arm.{side}", (0, 0, -sign * tuck), (sign * arms, 0, 0), seconds))
+        body.append(swing(f"arm.{side}", (0.25 * arms, 0, -sign * tuck), (sign * arms, 0, 0), seconds))
         body.append(swing(f"forearm.{side}", (-elbows, 0, 0), (sign * arms / 2, 0, 0), seconds, 0.08))
     return b.clip(body)

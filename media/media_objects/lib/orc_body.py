@@ -11,6 +11,7 @@ BUILD = Build(
     back=[(0, 0.97, 0), (0, 1.14, 0), (0, 1.36, 0), (0, 1.66, 0.02), (0, 1.76, 0.1)],
     arm=[(0.35, 1.57, 0), (0.53, 1.26, -0.04), (0.62, 0.98, 0.05)],
     leg=[(0.135, 0.92, 0), (0.205, 0.53, 0.07), (0.235, 0.13, -0.02)],
+    armpit=(0.315, 1.42),
 )
 HEAD, HEAD_SIZE = (0, 1.815, 0.155), 1.2
 _FACE_DETAIL = 2.6  # the head is unwrapped this much larger, so that it gets more of the atlas
@@ -119,7 +120,7 @@ def _aged(points: Points) -> Points:
 
 
 def _belly(points: Points) -> Points:
-    paunch = _near(points, (0, 1.16, 0.15), (0.4, 0.36, 0.36)) * (points * (0.4, 0, 0) + (0, -0.015, 0.13))
+    paunch = _near(points, (0, 1.16, 0.15), (0.4, 0.36, 0.36)) * (points * (0.5, 0, 0) + (0, -0.02, 0.15))
     return np.asarray(points + paunch)
 
 

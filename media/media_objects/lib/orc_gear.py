@@ -31,15 +31,15 @@ def features() -> b.Mesh:
     hair = [_locks(tail, (0.026, 0.007, 0.02, 0.032, 0.04), 0.013, 9)]
     crest = [(0, 0.1, 0.062), (0, 0.126, 0.02), (0, 0.135, -0.03), (0, 0.15, -0.055)]
     hair.append(_locks(crest, (0.004, 0.018, 0.018, 0.008), 0.011, 7))
-    chin = [(0, -0.118, 0.104), (0, -0.158, 0.118), (0, -0.182, 0.13), (0, -0.215, 0.148)]
-    hair.append(_locks(chin, (0.03, 0.006, 0.014, 0.008), 0.009, 7))
+    chin = [(0, -0.118, 0.094), (0, -0.158, 0.118), (0, -0.182, 0.13), (0, -0.215, 0.148)]
+    hair.append(_locks(chin, (0.026, 0.006, 0.014, 0.008), 0.009, 7))
     pieces = {"eyes": pair(eye), "bone": pair(teeth), "brass": b.combine(rings), "hair": b.combine(hair)}
     return orc_body.on_neck(_in_slots("head", pieces))
 
 
 def harness(trunk: b.Mesh) -> b.Mesh:
     """A belt with a horned skull for its buckle, and the strap of the shoulder guard."""
-    straps = [band(trunk, (0, 1.03, 0), 0, 0.13, 0.035, is_stiff=True), band(trunk, (0, 1.42, 0), 52, 0.065, 0.016)]
+    straps = [band(trunk, (0, 1.03, 0), 0, 0.13, 0.035, is_stiff=True), band(trunk, (0, 1.46, 0), 47, 0.062, 0.016)]
     bones = [lump((0, 0.012, 0), (0.05, 0.044, 0.032)), lump((0, -0.03, 0.008), (0.03, 0.026, 0.022))]
     bones += both(lump((0.021, 0.002, 0.03), (0.014, 0.011, 0.02), (0, 0, 25), -40))
     bones += both(*cord([(0.035, 0.03, 0), (0.075, 0.04, 0.01), (0.09, 0.08, 0.02)], 0.015, 0.003, 20))

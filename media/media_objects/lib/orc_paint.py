@@ -32,7 +32,12 @@ def skin(color: b.Color, age: float, wounds: float, has_pox: bool, rot: float | 
     pox = boils.ramp({0.1: "#f0e090", 0.17: "#d8a050", 0.22: "#9c2c28", 0.42: "#90403000"})
     gashes = b.blob_mask(maps, [it for cut in _CUTS for it in _cut(*cut)]) * blotches.levels(0.1, 0.6)
     ribcage = b.blob_mask(maps, [lump(_RIBCAGE, (0.1, 0.12, 0.12), firm=0.4)])
-    sores = maps.noise(8, 5, 6).mix(0.86, ribcage).mix(1, b.blob_mask(maps, _ribs()) * ribcage.levels(0.36, 0.55))
+    sores = (
+        maps.noise(8, 5, 6)
+        .levels(0, 0.86, high=0.86)
+        .mix(0.86, ribcage)
+        .mix(1, b.blob_mask(maps, _ribs()) * ribcage.levels(0.36, 0.55))
+    )
 
     painted = shade.ramp(_tones(b.mix_colors(color, "#8d9080", 0.3 * age), is_undead=rot is not None))
     if has_pox:
