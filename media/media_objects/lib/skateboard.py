@@ -44,8 +44,8 @@ def balance(rig: b.Skeleton) -> b.Clip:
 
 
 def ride(rig: b.Skeleton) -> b.Clip:
-    """Carving along +Z, left foot first."""
-    return _ridden(rig, 2, crouch=0.15, heading=-90, weave=10, arms=26, look=52)
+    """Carving along +Z, right foot first, which faces the usual camera."""
+    return _ridden(rig, 2, crouch=0.15, heading=90, weave=10, arms=26, look=-52)
 
 
 def _ridden(
