@@ -88,6 +88,19 @@ def test_priority_and_holding():
     assert "0.5 attack sound thud" not in trace("attack@0 die@0.2", effects=True)
 
 
+def test_what_a_trigger_plays_is_traced_before_a_signal_of_the_same_time_interrupts_it():
+    triggers = {"idle": b.state("raise", group="legs", initial=True), "hop": b.action("raise", group="legs")}
+    assert trace("hop@0 hop@0", 0.5, triggers, effects=True) == [
+        "0 idle clip raise",
+        "0 idle interrupted by hop",
+        "0 hop started",
+        "0 hop clip raise",
+        "0 hop interrupted by hop",
+        "0 hop started",
+        "0 hop clip raise",
+    ]
+
+
 def test_a_group_has_one_state_on_and_goes_back_to_its_initial_one():
     on = playing(WOLF, "walk@1 burning@1 walk@2 -walk@3 -idle@4 walk@5 die@5 attack@6 -@7", **PARTS).timeline.states_on
     assert [on(time) for time in (0, 2, 4)] == [{"idle"}, {"walk", "burning"}, {"idle", "burning"}]

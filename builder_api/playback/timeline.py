@@ -2,7 +2,7 @@
 
 import threading
 from bisect import bisect_right
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
@@ -90,10 +90,8 @@ class Timeline:
         """Each signal and its outcome, and each thing that began to play."""
         with self._lock:
             runs, lines = self._history(since, until)
-            for span in _spans(self.score, runs, since, until):
-                if span.start >= since:
-                    lines.append(Line(round(span.start, 6), span.run.signal, span.kind, span.name))
-        return sorted(lines, key=lambda line: line.time)
+            spans = [span for span in _spans(self.score, runs, since, until) if span.start >= since]
+        return _merged(lines, spans)
 
     def _history(self, since: float, until: float) -> tuple[list[Run], list[Line]]:
         first, last = ticks(max(since, self.earliest)), ticks(until)
@@ -197,3 +195,16 @@ def _after_rounds(mark: State, state: State, tick: int) -> State:
 
 def _spans(score: Score, runs: Iterable[Run], since: float, until: float) -> list[Span]:
     return sorted((span for run in runs for span in spans_of(score, run, since, until)), key=lambda span: span.start)
+
+
+def _merged(lines: list[Line], spans: list[Span]) -> list[Line]:
+    """By time. What a run plays from its start follows its "started", since a signal of the same time may end it."""
+    placed, starts = list(enumerate(lines)), defaultdict[tuple[str, int], list[int]](list)
+    for place, line in placed:
+        if line.outcome == "started":
+            starts[line.signal, ticks(line.time)].append(place)
+    for span in spans:
+        run, tick = span.run, ticks(span.start)
+        own = starts[run.signal, tick][run.twin :] if run.start == tick else []
+        placed.append((own[0] if own else len(lines), Line(round(span.start, 6), run.signal, span.kind, span.name)))
+    return [line for _, line in sorted(placed, key=lambda it: (it[1].time, it[0]))]
