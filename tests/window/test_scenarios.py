@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
 
 from preview.model.scenario import Change, read_scenario
+from preview.ui.fields import Field
 from tests.support import mobs, until
 from tests.window.driver import answer_file_dialog, drop_on, pump
 from tests.window.hound import HOUND
@@ -13,6 +14,32 @@ from tests.window.hound import HOUND
 
 def finish(writer):
     until(lambda: not writer.errand.is_running, 60, pump)
+
+
+def save_scenario(ui, path):
+    answer_file_dialog(path)
+    ui.send("key", "ctrl+s")
+    ui.until(path.exists)
+    finish(ui.window.scenarios.scenario_writer)
+
+
+def save_clip(ui, path, **options):
+    """`options` go into the dialog's fields."""
+
+    def answer():
+        if (dialog := QApplication.activeModalWidget()) and dialog.isActiveWindow():
+            for field in dialog.findChildren(Field):
+                field.display(options.get(field.parameter.name, field.value))
+            QTimer.singleShot(200, lambda: answer_file_dialog(path))
+            dialog.findChild(QDialogButtonBox).accepted.emit()
+        else:
+            QTimer.singleShot(50, answer)
+
+    answer()
+    ui.send("key", "ctrl+shift+s")
+    writer = ui.window.scenarios.clip_writer
+    ui.until(lambda: writer.errand.is_running)
+    finish(writer)
 
 
 def test_a_scenario_opens_on_the_same_frame_warns_of_an_edit_and_runs_as_a_test(open_window, media, tmp_path):
@@ -34,10 +61,7 @@ def test_a_scenario_opens_on_the_same_frame_warns_of_an_edit_and_runs_as_a_test(
     ui.send("key", "ctrl+m")
     ui.settle()
     seen, camera = ui.picture(), ui.window.viewport.camera
-    answer_file_dialog(path)
-    ui.send("key", "ctrl+s")
-    ui.until(path.exists)
-    finish(ui.window.scenarios.scenario_writer)
+    save_scenario(ui, path)
     assert ui.window.statusBar().currentMessage() == f"Saved {path}"
     saved = read_scenario(path)
     assert saved.changes == [Change(0.8, {"isGiganticSize": True})]
@@ -64,19 +88,7 @@ def test_a_scenario_opens_on_the_same_frame_warns_of_an_edit_and_runs_as_a_test(
 def test_a_clip_is_saved_and_a_damaged_scenario_is_refused(open_window, tmp_path):
     ui, path = open_window(HOUND), tmp_path / "howl.gif"
     ui.send("key", "3")
-
-    def answer():
-        if (dialog := QApplication.activeModalWidget()) and dialog.isActiveWindow():
-            QTimer.singleShot(200, lambda: answer_file_dialog(path))
-            dialog.findChild(QDialogButtonBox).accepted.emit()
-        else:
-            QTimer.singleShot(50, answer)
-
-    answer()
-    ui.send("key", "ctrl+shift+s")
-    writer = ui.window.scenarios.clip_writer
-    ui.until(lambda: writer.errand.is_running)
-    finish(writer)
+    save_clip(ui, path)
     with Image.open(path) as clip:
         assert (clip.size, clip.n_frames > 30) == ((480, 360), True)
 
