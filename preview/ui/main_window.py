@@ -154,6 +154,12 @@ class MainWindow(QMainWindow):
             handle.setFlag(Qt.WindowType.WindowStaysOnTopHint, on)
             self.overrideWindowFlags(handle.flags())
 
+    def changeEvent(self, event: QEvent) -> None:
+        # On coming back to a window with no focus, Qt gives it to the first field, which would take the signals' keys.
+        if event.type() == QEvent.Type.ActivationChange and not (self.isActiveWindow() or self.focusWidget()):
+            self.centralWidget().setFocus()
+        super().changeEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.settings.geometry = bytes(self.saveGeometry().data())
         self.docks.save()

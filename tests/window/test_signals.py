@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from preview.model.settings import Settings
 from preview.ui.docks import is_in_view
 from tests.support import cube
-from tests.window.driver import pump
+from tests.window.driver import answer_file_dialog, pump
 from tests.window.hound import HOUND
 
 
@@ -191,3 +191,14 @@ def test_without_signals_nothing_takes_room_and_choices_are_remembered(open_wind
     assert (Settings.load().volume, Settings.load().muted) == (speaker.volume, True)
     ui = open_window(HOUND)
     assert (is_in_view(ui.playback.timeline), ui.window.docks["Trace"].isHidden()) == (True, True)
+
+
+def test_keys_still_send_signals_after_typing_and_then_opening_a_script_from_a_dialog(open_window, media):
+    ui = open_window(HOUND)
+    ui.type_into(ui.playback.bar.seed.entry, "7")
+    answer_file_dialog(media.write(HOUND, "other.py"))
+    ui.send("key", "ctrl+o")
+    ui.until(lambda: ui.window.document.name == "other.py" and ui.window.isActiveWindow())
+    ui.settle()
+    ui.send("key", "3", "space")
+    assert ([it.signal for it in ui.media.timeline.sent], ui.media.clock.paused) == (["howl"], True)
