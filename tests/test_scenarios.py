@@ -201,3 +201,8 @@ def test_a_client_hears_of_such_a_name_once_the_parts_are_built_and_plays_the_re
     media.write(SLIDER)
     until(lambda: not shown.errors)
     assert shown.states == {"go"}
+
+
+def test_a_command_that_needs_a_script_does_not_run_a_scenario_as_one(scenario):
+    done = mobs("info", scenario)
+    assert (done.returncode, "is not a script. A scenario is for" in done.stderr) == (2, True)

@@ -12,7 +12,7 @@ from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
 from builder_api.playback.references import doubts
-from preview.model.scenario import Scenario, difference, locate, read_scenario
+from preview.model.scenario import SUFFIX, Scenario, difference, locate, read_scenario
 
 
 class UsageError(Exception):
@@ -43,6 +43,8 @@ def check_paths(script: Path, media: Path | None) -> None:
 @contextmanager
 def opened(options: argparse.Namespace) -> Iterator[tuple[MediaLibrary, str]]:
     check_paths(options.script, options.media)
+    if options.script.suffix.lower() == SUFFIX:
+        raise UsageError(f'"{options.script}" is not a script. A scenario is for render, replay or the window.')
     library, name = MediaLibrary.for_script(options.script, options.media)
     with library:
         yield library, name
