@@ -1,7 +1,8 @@
 """Times how long each sample takes to rebuild after a change of one parameter, and exits 1 if a target is missed.
 
 Each time is that of all parts but the icon and the sprite, through MediaLibrary, for a value never used before. A
-parameter is one of shape if the mesh reads it, and else one of surface.
+parameter is one of shape if the mesh reads it, and else one of surface. One that nothing reads by default is timed
+with every toggle on.
 """
 
 import argparse
@@ -40,12 +41,15 @@ def new_values(parameter: Parameter) -> list[Value]:
 
 def medians(library: MediaLibrary, script: str) -> Iterator[tuple[str, str, float]]:
     """Each parameter's kind, name and milliseconds."""
-    for parameter in library.outline(script).parameters:
-        times, kind = [], "surface"
-        library.snapshot(script, _BUILT)
+    parameters = library.outline(script).parameters
+    in_use = {name for status in library.snapshot(script, _BUILT).report.status.values() for name in status.uses}
+    all_on = {parameter.name: True for parameter in parameters if parameter.type == "toggle"}
+    for parameter in parameters:
+        times, kind, others = [], "surface", {} if parameter.name in in_use else all_on
+        library.snapshot(script, _BUILT, others)
         for value in new_values(parameter):
             began = time.perf_counter()
-            report = library.snapshot(script, _BUILT, {parameter.name: value}).report
+            report = library.snapshot(script, _BUILT, {**others, parameter.name: value}).report
             times.append(1000 * (time.perf_counter() - began))
             if report.errors:
                 raise report.errors[0]

@@ -1,12 +1,14 @@
 """Typical patches, beside the time that they take to play."""
 
+import runpy
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import builder_api as b
 from benchmarks.contest import Contest
-from media.media_objects.lib import foley
 
 _TARGET = 200.0
+_FOLEY = runpy.run_path(str(Path(__file__).parents[1] / "media/media_objects/lib/foley.py"))
 
 
 def _tune() -> b.Sound:
@@ -28,9 +30,9 @@ _PATCHES: dict[str, Callable[[], b.Sound]] = {
     "tune: 16 notes, a filter and an echo": _tune,
     "howl: vibrato, breath and two filters, in stereo": _howl,
     "a change of speed": lambda: b.tone(4, 220, "saw").speed(0.8),
-    "the sample thud": foley.thud,
-    "the sample creak": lambda: foley.creak(1.5),
-    "the sample fire": lambda: foley.crackle(6),
+    "the sample thud": _FOLEY["thud"],
+    "the sample creak": lambda: _FOLEY["creak"](1.5),
+    "the sample fire": lambda: _FOLEY["crackle"](6),
 }
 
 

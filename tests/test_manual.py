@@ -14,7 +14,7 @@ from docs.make_reference import DOCS, OWNERS, PAGES, entries, page_text
 PAGES_TEXT = {path: path.read_text() for path in [DOCS.parent / "README.md", *DOCS.glob("*.md")]}
 
 
-@pytest.mark.parametrize("entry", entries(), ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", list(entries()), ids=lambda entry: entry.name)
 def test_an_example_gives_the_same_in_the_sandbox_as_in_plain_python(shared, entry):
     media, library = shared
     media.write(entry.script)

@@ -12,8 +12,8 @@ BUILT = [part for part in PARTS if part not in PICTURES]
 
 
 @pytest.fixture(scope="module")
-def samples():
-    with MediaLibrary(SAMPLES.parent, cache=False) as library:
+def samples(tmp_path_factory):
+    with MediaLibrary(SAMPLES.parent, tmp_path_factory.mktemp("samples")) as library:
         yield library
 
 

@@ -251,3 +251,11 @@ def test_what_does_not_tile_does_not_wrap():
 def test_cropping():
     array = random_bytes(1)
     assert (b.Texture.from_pixels(array).crop((0.5, 1), (0.25, 0.5)).stored == array[12:, 8:16]).all()
+
+
+def test_a_decal_on_an_opaque_picture_matches_pillow():
+    chance = np.random.default_rng(3)
+    top, bottom = (chance.integers(0, 256, (300, 401, channels), np.uint8) for channels in (4, 3))
+    expected = Image.alpha_composite(Image.fromarray(bottom).convert("RGBA"), Image.fromarray(top))
+    result = b.Texture.from_pixels(top).over(b.Texture.from_pixels(bottom))
+    assert np.abs(result.rgba8.astype(int) - np.asarray(expected)).max() <= 1

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec import structs
 
 import builder_api as b
+from builder_api.core.arrays import sealed
 from builder_api.core.keys import content_key
 from builder_api.library.part_cache import load
 from builder_api.library.result import Record, Shape
@@ -81,3 +82,12 @@ def test_a_shared_picture_is_sent_once_but_counts_each_time_toward_the_limit():
 
 def test_keys_tell_apart_what_compares_equal():
     assert len({content_key(value) for value in (1, 1.0, True, "1", np.ones(1), np.ones((1, 1)), np.ones(1, int))}) == 7
+
+
+def test_a_key_follows_a_large_array_that_changes_or_takes_the_place_of_another():
+    owner = np.zeros(1 << 16)
+    view = np.broadcast_to(owner, owner.shape)  # read-only, yet it can change
+    before = content_key(owner), content_key(view)
+    owner[5] = 1
+    assert content_key(owner) == content_key(view) != before[0] == before[1]
+    assert len({content_key(sealed(np.full(1 << 16, fill))) for fill in range(20)}) == 20

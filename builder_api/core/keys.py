@@ -1,10 +1,14 @@
 """Content keys: equal exactly when the contents are, types included (1, 1.0 and True differ)."""
 
+import weakref
 from typing import Any
 
 import msgspec
 import numpy as np
 import xxhash
+
+_WORTH_KEEPING = 1 << 16
+_digests: dict[int, bytes] = {}
 
 
 def bytes_key(*chunks: bytes | bytearray | memoryview) -> str:
@@ -18,7 +22,18 @@ def bytes_key(*chunks: bytes | bytearray | memoryview) -> str:
 def _array_key(array: Any) -> Any:
     if not isinstance(array, np.ndarray | np.generic):
         raise NotImplementedError(f"{type(array).__name__} has no content key")
-    return [array.dtype.str, array.shape, xxhash.xxh3_128_digest(np.ascontiguousarray(array).data)]
+    return [array.dtype.str, array.shape, _digest(array)]
+
+
+def _digest(array: Any) -> bytes:
+    """A large sealed array is hashed once: a picture goes through many operations, and cannot change."""
+    if digest := _digests.get(id(array)):
+        return digest
+    digest = xxhash.xxh3_128_digest(np.ascontiguousarray(array).data)
+    if array.nbytes >= _WORTH_KEEPING and array.base is None and not array.flags.writeable:
+        _digests[id(array)] = digest
+        weakref.finalize(array, _digests.pop, id(array), None)
+    return digest
 
 
 _encoder = msgspec.msgpack.Encoder(enc_hook=_array_key)

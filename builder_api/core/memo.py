@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -16,7 +16,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ENTRY_OVERHEAD = 1024
-_NUMPY_NUMBERS = (np.float32, np.float64, np.int32, np.int64, np.bool_)
+_ALWAYS_PLAIN = {type(None), bool, float, bytes, np.float32, np.float64, np.int32, np.int64, np.bool_}
 
 
 class ByteCache(Generic[T]):
@@ -56,6 +56,8 @@ class ByteCache(Generic[T]):
 
 def size_of(value: object) -> int:
     """The bytes in a value's arrays and text."""
+    if value is None or type(value) in (float, bool, int):
+        return 8
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, str | bytes):
@@ -94,14 +96,22 @@ def memoised(operation: Callable[P, T]) -> Callable[P, T]:
     return remembering
 
 
-def _is_plain(value: Any) -> bool:
-    """Whether its content says all about it. A script's own class could look like one number and act as another."""
-    if type(value) in (tuple, list):
-        return all(map(_is_plain, value))
-    if type(value) is np.ndarray or type(value) in _NUMPY_NUMBERS:
-        return bool(value.dtype.kind in "biuf")
-    if isinstance(value, Struct):
-        return _is_plain(structs.astuple(value))
-    if type(value) is str:
-        return value.isprintable()
-    return value is None or type(value) in (bool, float, bytes) or (type(value) is int and value.bit_length() < 64)
+def _is_plain(values: Iterable[Any]) -> bool:
+    """Whether their content says all about them. A script's own class could look like one number and act as another."""
+    for value in values:
+        kind = type(value)
+        if kind in _ALWAYS_PLAIN:
+            continue
+        if kind is str:
+            is_plain = value.isprintable()
+        elif kind is int:
+            is_plain = value.bit_length() < 64
+        elif kind is np.ndarray:
+            is_plain = value.dtype.kind in "biuf"
+        elif isinstance(value, Struct):
+            is_plain = _is_plain(structs.astuple(value))
+        else:
+            is_plain = kind in (tuple, list) and _is_plain(value)
+        if not is_plain:
+            return False
+    return True

@@ -103,11 +103,16 @@ def _pad(owners: Array, shares: Array, size: int) -> Array:
 
 @kernel
 def interpolate(out: OutFloats2, owners: Ints1, shares: Floats2, by_corner: Floats3, as_unit: bool) -> None:
-    """What `cover` gave, and (triangle, corner, 2 or 3) values, to each texel's value."""
+    """What `cover` gave, and (triangle, corner, 1 to 3) values, to each texel's value."""
+    if out.shape[1] == 1:
+        for texel in range(len(out)):
+            out[texel, 0] = _between(by_corner, np.uint32(max(owners[texel], 0)), 0, shares[texel, 0], shares[texel, 1])
+        return
     for texel in range(len(out)):
         t, b, c = np.uint32(max(owners[texel], 0)), shares[texel, 0], shares[texel, 1]
         if as_unit and min(np.float32(1) - b - c, b, c) < -1:
-            b, c = np.float32(_within(b, c, 1.0)[0]), np.float32(_within(b, c, 1.0)[1])
+            near = _within(b, c, 1.0)
+            b, c = np.float32(near[0]), np.float32(near[1])
         x, y = _between(by_corner, t, 0, b, c), _between(by_corner, t, 1, b, c)
         if out.shape[1] == 2:
             out[texel, 0], out[texel, 1] = x, y

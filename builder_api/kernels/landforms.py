@@ -10,7 +10,7 @@ import numpy as np
 from builder_api.core.arrays import Array
 from builder_api.kernels.arguments import Doubles1, Doubles2, Floats1, OutFloats1, OutFloats2
 from builder_api.kernels.jit import inlined, kernel
-from builder_api.kernels.noise import _fade, _lattice, _mix, _scramble, _signed
+from builder_api.kernels.noise import fade, lattice, mix, scramble, signed
 
 _u32, _f32 = np.uint32, np.float32
 _FINER = 2.03  # not quite 2, so that the lattices of octaves do not line up
@@ -52,21 +52,21 @@ def _fractal_row(
     for x in range(len(line)):
         line[x], crests[x] = 0, 1
     for octave in range(len(rows)):
-        salt = _scramble(_u32(_scramble(_u32(seed)) + octave))
+        salt = scramble(_u32(scramble(_u32(seed)) + octave))
         if is_new:
             for x in range(len(line)):
-                place = xs[x] * frequency + _signed(salt, 0)
+                place = xs[x] * frequency + signed(salt, 0)
                 columns[octave, x], within[octave, x] = int(np.floor(place)), place - np.floor(place)
-        place = z * frequency + _signed(salt, 1)
+        place = z * frequency + signed(salt, 1)
         row, dz = int(np.floor(place)), _f32(place - np.floor(place))
         top, bottom = lines[octave, row & 1], lines[octave, ~row & 1]
         if is_new or not 0 <= row - rows[octave] <= 1:
             _lattice_line(top, columns[octave], within[octave], row, salt)
         if is_new or row != rows[octave]:
             _lattice_line(bottom, columns[octave], within[octave], row + 1, salt)
-        rows[octave], share = row, _fade(dz)
+        rows[octave], share = row, fade(dz)
         for x in range(len(line)):
-            wave = _mix(top[0, x] + top[1, x] * dz, bottom[0, x] + bottom[1, x] * (dz - _f32(1)), share)
+            wave = mix(top[0, x] + top[1, x] * dz, bottom[0, x] + bottom[1, x] * (dz - _f32(1)), share)
             if ridged:  # finer ridges gather on coarser ones, which leaves the valleys smooth
                 ridge = max(_f32(1) - abs(wave) * _f32(1.9), _f32(0))
                 wave = ridge * ridge * crests[x]
@@ -78,10 +78,10 @@ def _fractal_row(
 @inlined
 def _lattice_line(out: Array, columns: Array, within: Array, row: int, salt: np.uint32) -> None:
     for x in range(len(within)):
-        left, right = _lattice(columns[x], row, salt), _lattice(_u32(columns[x] + _u32(1)), row, salt)
-        share = _fade(within[x])
-        out[0, x] = _mix(_signed(left, 0) * within[x], _signed(right, 0) * (within[x] - _f32(1)), share)
-        out[1, x] = _mix(_signed(left, 1), _signed(right, 1), share)
+        left, right = lattice(columns[x], row, salt), lattice(_u32(columns[x] + _u32(1)), row, salt)
+        share = fade(within[x])
+        out[0, x] = mix(signed(left, 0) * within[x], signed(right, 0) * (within[x] - _f32(1)), share)
+        out[1, x] = mix(signed(left, 1), signed(right, 1), share)
 
 
 @inlined

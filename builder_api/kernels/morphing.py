@@ -3,6 +3,8 @@
 Rows of three are laid flat, and indexed by unsigned numbers, since only then does the compiler use vector steps.
 """
 
+from typing import Any
+
 import numpy as np
 
 from builder_api.core.arrays import Array
@@ -15,7 +17,7 @@ _TURNED_OVER = np.float32(0.01)  # 1 + the cosine of a turn that has no clear ax
 
 
 @inlined
-def _row(rows: Array, number: int) -> tuple[float, float, float]:
+def _row(rows: Array, number: int) -> tuple[Any, Any, Any]:
     at = _ROW * np.uint64(number)
     return rows[at], rows[at + _Y], rows[at + _Z]
 

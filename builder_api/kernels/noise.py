@@ -14,24 +14,24 @@ _BLOCK = 256
 
 
 @inlined
-def _scramble(bits: np.uint32) -> np.uint32:
+def scramble(bits: np.uint32) -> np.uint32:
     bits = _u32(_u32(bits ^ _u32(bits >> _u32(16))) * _u32(0x7FEB352D))
     return _u32(_u32(bits ^ _u32(bits >> _u32(15))) * _u32(0x846CA68B))
 
 
 @inlined
-def _signed(bits: np.uint32, field: int) -> np.float32:
+def signed(bits: np.uint32, field: int) -> np.float32:
     """One of three numbers from -1 to 1."""
     return _f32(np.int32(bits << _u32(9 * field))) * _f32(2.0**-31)
 
 
 @inlined
-def _fade(t: np.float32) -> np.float32:
+def fade(t: np.float32) -> np.float32:
     return t * t * t * (t * (t * _f32(6) - _f32(15)) + _f32(10))
 
 
 @inlined
-def _mix(first: np.float32, second: np.float32, share: np.float32) -> np.float32:
+def mix(first: np.float32, second: np.float32, share: np.float32) -> np.float32:
     return first + (second - first) * share
 
 
@@ -46,13 +46,13 @@ def _shaped(wave: np.float32, kind: int) -> np.float32:
 def _cell_shade(nearest: np.float32, second: np.float32, bits: np.uint32, kind: int) -> np.float32:
     """From the squared distances to the two nearest points, and the bits of the nearest."""
     if kind == SHADES:
-        return _f32(0.5) + _f32(0.5) * _signed(_scramble(bits), 0)
+        return _f32(0.5) + _f32(0.5) * signed(scramble(bits), 0)
     return _f32(np.sqrt(second) - np.sqrt(nearest) if kind == CRACKS else np.sqrt(nearest))
 
 
 @inlined
-def _lattice(column: int | np.uint32, row: int, salt: np.uint32) -> np.uint32:
-    return _scramble(_u32(_u32(column * _X) ^ _u32(row * _Y) ^ salt))
+def lattice(column: int | np.uint32, row: int, salt: np.uint32) -> np.uint32:
+    return scramble(_u32(_u32(column * _X) ^ _u32(row * _Y) ^ salt))
 
 
 @helper
@@ -60,7 +60,7 @@ def _columns(width: int, cells: int, salt: np.uint32) -> tuple[Array, Array]:
     """For each pixel, its cell and how far into that it lies. The lattice is shifted, so octaves share no zeros."""
     numbers, within = np.empty(width, np.uint32), np.empty(width, np.float32)
     for x in range(width):
-        place = (x + 0.5) * cells / width + 0.5 + 0.5 * float(_signed(salt, 0))
+        place = (x + 0.5) * cells / width + 0.5 + 0.5 * float(signed(salt, 0))
         numbers[x], within[x] = int(place) % cells, place - int(place)
     return numbers, within
 
@@ -72,9 +72,9 @@ def tileable(out: OutFloats2, cells: Ints2, weights: Floats1, seed: int, kind: i
     out[start:stop] = 0
     for octave in range(len(weights)):
         across, down, weight = cells[octave, 0], cells[octave, 1], weights[octave]
-        salt = _scramble(_u32(_scramble(_u32(seed)) + octave * _OCTAVE))
+        salt = scramble(_u32(scramble(_u32(seed)) + octave * _OCTAVE))
         columns, xs = _columns(width, across, salt)
-        rows, ys = _columns(height, down, _scramble(salt))
+        rows, ys = _columns(height, down, scramble(salt))
         # Along a row of the lattice all but the pixel's height is known, so that is worked out once.
         known, known_row = np.empty((9, 3, width), np.float32), -1
         stamps = np.empty((9, width), np.uint32)
@@ -84,9 +84,9 @@ def tileable(out: OutFloats2, cells: Ints2, weights: Floats1, seed: int, kind: i
                 if row != known_row:
                     for side in range(2):
                         _lattice_line(known[side], columns, xs, across, (row + side) % down, salt)
-                share, top, bottom = _fade(dy), known[0], known[1]
+                share, top, bottom = fade(dy), known[0], known[1]
                 for x in range(width):
-                    wave = _mix(top[0, x] + top[1, x] * dy, bottom[0, x] + bottom[1, x] * (dy - _f32(1)), share)
+                    wave = mix(top[0, x] + top[1, x] * dy, bottom[0, x] + bottom[1, x] * (dy - _f32(1)), share)
                     line[x] += weight * _shaped(wave, kind)
             else:
                 if row != known_row:
@@ -105,10 +105,10 @@ def _lattice_line(out: Array, columns: Array, xs: Array, across: int, row: int, 
     """The noise on a line of the lattice, and its slope downwards."""
     for x in range(len(xs)):
         after = _u32(columns[x] + _u32(1))
-        left, right = _lattice(columns[x], row, salt), _lattice(after * _u32(after < _u32(across)), row, salt)
-        share = _fade(xs[x])
-        out[0, x] = _mix(_signed(left, 0) * xs[x], _signed(right, 0) * (xs[x] - _f32(1)), share)
-        out[1, x] = _mix(_signed(left, 1), _signed(right, 1), share)
+        left, right = lattice(columns[x], row, salt), lattice(after * _u32(after < _u32(across)), row, salt)
+        share = fade(xs[x])
+        out[0, x] = mix(signed(left, 0) * xs[x], signed(right, 0) * (xs[x] - _f32(1)), share)
+        out[1, x] = mix(signed(left, 1), signed(right, 1), share)
 
 
 @inlined
@@ -118,9 +118,9 @@ def _points_line(
     """For one of each pixel's nine neighbouring cells: the squared way across to its point, and the point's height."""
     for x in range(len(xs)):
         column = int(columns[x]) + near % 3 - 1
-        stamps[x] = _lattice(column + across * (int(column < 0) - int(column >= across)), row, salt)
-        dx = _f32(near % 3 - 0.5) + _f32(0.45) * _signed(stamps[x], 0) - xs[x]
-        out[0, x], out[1, x] = dx * dx, _f32(near // 3 - 0.5) + _f32(0.45) * _signed(stamps[x], 1)
+        stamps[x] = lattice(column + across * (int(column < 0) - int(column >= across)), row, salt)
+        dx = _f32(near % 3 - 0.5) + _f32(0.45) * signed(stamps[x], 0) - xs[x]
+        out[0, x], out[1, x] = dx * dx, _f32(near // 3 - 0.5) + _f32(0.45) * signed(stamps[x], 1)
 
 
 @inlined
@@ -149,8 +149,8 @@ def in_space(
             xs[i], ys[i], zs[i] = block[3 * i] * scale[0], block[3 * i + 1] * scale[1], block[3 * i + 2] * scale[2]
             sums[i] = 0
         for octave in range(len(weights)):
-            salt, weight = _scramble(_u32(_scramble(_u32(seed)) + octave * _OCTAVE)), weights[octave]
-            factor, shift = _f32(2**octave), (_signed(salt, 0), _signed(salt, 1), _signed(salt, 2))
+            salt, weight = scramble(_u32(scramble(_u32(seed)) + octave * _OCTAVE)), weights[octave]
+            factor, shift = _f32(2**octave), (signed(salt, 0), signed(salt, 1), signed(salt, 2))
             if kind <= RIDGED:
                 for i in range(len(sums)):
                     wave = _gradient(
@@ -187,9 +187,9 @@ def _gradient(x: np.float32, y: np.float32, z: np.float32, salt: np.uint32) -> n
     i, j, k, one = np.floor(x), np.floor(y), np.floor(z), _f32(1)
     x, y, z = x - i, y - j, z - k
     left, low, back = _u32(_hashed(i, _X) + salt), _hashed(j, _Y), _hashed(k, _Z)
-    u, v = _fade(x), _fade(y)
+    u, v = fade(x), fade(y)
     far = _square(left, low, back, x, y, z, u, v)
-    return _mix(far, _square(left, low, _u32(back + _u32(_Z)), x, y, z - one, u, v), _fade(z)) * _f32(2.0**-31)
+    return mix(far, _square(left, low, _u32(back + _u32(_Z)), x, y, z - one, u, v), fade(z)) * _f32(2.0**-31)
 
 
 @inlined
@@ -198,9 +198,9 @@ def _square(
     v: np.float32,
 ) -> np.float32:  # fmt: skip
     right, below, above, one = _u32(left + _u32(_X)), _u32(low ^ depth), _u32(_u32(low + _u32(_Y)) ^ depth), _f32(1)
-    lower = _mix(_slope(_u32(left ^ below), x, y, z), _slope(_u32(right ^ below), x - one, y, z), u)
-    upper = _mix(_slope(_u32(left ^ above), x, y - one, z), _slope(_u32(right ^ above), x - one, y - one, z), u)
-    return _mix(lower, upper, v)
+    lower = mix(_slope(_u32(left ^ below), x, y, z), _slope(_u32(right ^ below), x - one, y, z), u)
+    upper = mix(_slope(_u32(left ^ above), x, y - one, z), _slope(_u32(right ^ above), x - one, y - one, z), u)
+    return mix(lower, upper, v)
 
 
 @inlined
@@ -209,8 +209,8 @@ def _to_point(
 ) -> tuple[np.float32, np.uint32]:
     """The squared distance to the point of a neighbouring cell, and that cell's bits."""
     i, j, k = np.floor(x) + step[0], np.floor(y) + step[1], np.floor(z) + step[2]
-    bits = _scramble(_u32(_u32(_hashed(i, _X) + salt) ^ _hashed(j, _Y) ^ _hashed(k, _Z)))
+    bits = scramble(_u32(_u32(_hashed(i, _X) + salt) ^ _hashed(j, _Y) ^ _hashed(k, _Z)))
     half, reach = _f32(0.5), _f32(0.45)
-    dx, dy = i - x + half + reach * _signed(bits, 0), j - y + half + reach * _signed(bits, 1)
-    dz = k - z + half + reach * _signed(bits, 2)
+    dx, dy = i - x + half + reach * signed(bits, 0), j - y + half + reach * signed(bits, 1)
+    dz = k - z + half + reach * signed(bits, 2)
     return dx * dx + dy * dy + dz * dz, bits

@@ -130,6 +130,17 @@ def over(out: OutWords1, top: Words1, bottom: Words1) -> None:
         out[i] = word
 
 
+@kernel
+def over_opaque(out: OutBytes1, top: Bytes1, bottom: Bytes1) -> None:
+    """RGBA8 on RGB8, as a decal lies on a skin."""
+    for i in range(len(top) // 4):
+        share = _f32(top[_u64(4 * i + 3)]) * _f32(1 / 255)
+        for channel in range(3):
+            lower = _f32(bottom[_u64(3 * i + channel)])
+            mixed = lower + (_f32(top[_u64(4 * i + channel)]) - lower) * share
+            out[_u64(3 * i + channel)] = np.uint8(np.int32(mixed + _f32(0.5)))
+
+
 @inlined
 def _channel(word: np.uint32, shift: int) -> np.float32:
     return _f32(np.int32(_u32(word >> _u32(shift)) & _u32(255)))

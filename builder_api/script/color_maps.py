@@ -7,7 +7,7 @@ from msgspec import structs
 from builder_api.core import arguments
 from builder_api.core.errors import ScriptError
 from builder_api.formats.color_tables import TABLE_ENDINGS, read_color_table
-from builder_api.script.files import _current, load_texture
+from builder_api.script.files import current_files, load_texture
 from builder_api.values.color_map import ColorMap
 
 
@@ -25,4 +25,4 @@ def load_color_map(
         return structs.replace(ColorMap.from_texture(load_texture(path), columns, rows), source=path)
     if columns is not None or rows is not None:
         raise ScriptError(f"{path} is a table, which names its own columns and rows. Leave those arguments out.")
-    return read_color_table(_current().read(path), path)
+    return read_color_table(current_files().read(path), path)

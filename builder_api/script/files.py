@@ -32,32 +32,32 @@ def load_mesh(path: str) -> Mesh:
 
     It comes with its materials, skeleton, morphs and attachment points.
     """
-    return models.read_mesh(_current(), arguments.text(path, "path"))
+    return models.read_mesh(current_files(), arguments.text(path, "path"))
 
 
 def load_animations(path: str) -> dict[str, Clip]:
     """A GLB or glTF file's clips by name: `b.load_animations("models/fox.glb")["Walk"]`. Unnamed ones are "clip0"..."""
-    return models.read_clips(_current(), arguments.text(path, "path"))
+    return models.read_clips(current_files(), arguments.text(path, "path"))
 
 
 def load_texture(path: str) -> Texture:
     """A PNG, JPEG, WebP, TGA or DDS file under the media root: `b.load_texture("textures/oak.png")`."""
     path = arguments.text(path, "path")
-    return read_image(_current().read(path), path)
+    return read_image(current_files().read(path), path)
 
 
 def load_sound(path: str) -> Sound:
     """A WAV, OGG, FLAC or MP3 file under the media root, at its own rate: `b.load_sound("sounds/howl.ogg")`."""
     path = arguments.text(path, "path")
-    return read_sound(_current().read(path), path)
+    return read_sound(current_files().read(path), path)
 
 
 def list_files(folder: str) -> list[str]:
     """The sorted paths of the files in a folder under the media root: `b.list_files("textures/flags")`."""
-    return [path for path in _current().listing(arguments.text(folder, "folder")) if not path.endswith("/")]
+    return [path for path in current_files().listing(arguments.text(folder, "folder")) if not path.endswith("/")]
 
 
-def _current() -> FileService:
+def current_files() -> FileService:
     if (service := _service.get()) is None:
         raise ScriptError("Files can be loaded only by a script that Mobs is building, since they need a media root.")
     return service

@@ -15,7 +15,7 @@ from builder_api.formats.targets import BaseFile, read_base, read_target
 from builder_api.generators.morphs.morpher import Morpher, morpher_of
 from builder_api.generators.morphs.pairs import LESS, MORE, pairs_among
 from builder_api.generators.morphs.targets import Base, Target, smoothed, target_of_mesh
-from builder_api.script.files import _current, list_files, load_mesh
+from builder_api.script.files import current_files, list_files, load_mesh
 from builder_api.script.params import FolderDeclaration, slider
 from builder_api.values.mesh import Mesh
 
@@ -29,7 +29,7 @@ def morpher(base: Model, targets: Targets | str | None = None, *, smooth: bool =
     Each is a path under the media root, or a Mesh. A pair, `(small, big)`, shares a weight from -1 to 1.
     `targets` may also be a folder. The base's own morphs are targets too. `smooth` drops the base's own shading.
     """
-    file = read_base(_current(), arguments.text(base, "base")) if isinstance(base, str) else None
+    file = read_base(current_files(), arguments.text(base, "base")) if isinstance(base, str) else None
     start = file.base if file else Base.of(_mesh(base, "base"))
     if isinstance(targets, str):
         targets = targets_among(list_files(targets))
@@ -82,7 +82,7 @@ def _target(base: Base, file: BaseFile | None, name: str, given: object) -> Targ
             f'The target "{name}" is a file, so the base must be given by its path too: a Mesh has lost the vertex '
             "order of the file that it came from."
         )
-    return read_target(_current(), arguments.text(given, "path"), file, name)
+    return read_target(current_files(), arguments.text(given, "path"), file, name)
 
 
 def _mesh(given: object, subject: str) -> Mesh:

@@ -103,7 +103,11 @@ def _fill(written: Written, suffix: str, parts: Mapping[str, Any]) -> None:
     elif not len(parts["mesh"].triangles):
         raise ScriptError("Its mesh has no triangles.")
     else:
-        mesh, materials = flatten_layers(parts["mesh"], materials_for(parts["mesh"], parts["texture"]))
+        layered = materials_for(parts["mesh"], parts["texture"])
+        for slot, base in layered.items():
+            if any((it.unlit, it.fluorescence) != (base.unlit, base.fluorescence) for it in base.layers):
+                written.lose(f'The layers of "{slot}" are flattened, and take its own unlit and fluorescence.')
+        mesh, materials = flatten_layers(parts["mesh"], layered)
         if suffix == ".obj":
             write_obj(written, mesh, materials)
         else:

@@ -35,8 +35,8 @@ PAINTED = script("""
 
 
 @pytest.fixture(scope="module")
-def samples():
-    with MediaLibrary(SAMPLES.parent, cache=False) as library:
+def samples(tmp_path_factory):
+    with MediaLibrary(SAMPLES.parent, tmp_path_factory.mktemp("samples")) as library:
         yield library
 
 
@@ -101,6 +101,19 @@ def test_grey_is_the_same_grey_in_every_format(media, library, tmp_path):
     assert (len(other.faces), other.bounds.tolist()) == (12, [[-0.5] * 3, [0.5] * 3])
     assert other.visual.material.diffuse[:3].tolist() == [128] * 3
     assert to_linear(Folder(tmp_path).load("a.obj").materials[0][1].color)[0] == pytest.approx(0.216, abs=5e-4)
+
+
+def test_a_layer_that_loses_its_own_shine_is_named(media, library, tmp_path):
+    media.write(
+        script("""
+        def mesh():
+            return b.box(1, 1, 1).slot("skin")
+        def texture():
+            return b.Material("tan").with_layer(b.Material("#00ff0080", fluorescence=1))
+    """)
+    )
+    (loss,) = export(library, "thing.py", {}, tmp_path / "a.glb")
+    assert '"skin"' in loss and "fluorescence" in loss
 
 
 def test_each_format_says_what_it_could_not_carry(media, tmp_path):

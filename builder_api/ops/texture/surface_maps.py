@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from numpy.typing import ArrayLike
 
 from builder_api.core.arguments import Vector, instance, number, vector
-from builder_api.core.arrays import Array, to_array, unit
+from builder_api.core.arrays import Array, sealed, to_array, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import baking, drawing, weld
@@ -104,8 +104,7 @@ class SurfaceMaps(Struct, frozen=True):
     def from_vertices(self, greys: ArrayLike) -> Texture:
         """A grey from 0 to 1 for each vertex, blended between them: `maps.from_vertices(mesh.weights[:, 0])`."""
         shades = to_array(greys, "greys", (len(self.mesh.positions),)).clip(0, 1)
-        corners = np.repeat(shades[self.mesh.triangles][:, :, None], 3, axis=2)
-        return _texture(self, _atlas(self).spread(corners, as_unit=False)[..., :1].clip(0, 1))
+        return _texture(self, sealed(_atlas(self).spread(shades[self.mesh.triangles][:, :, None]).clip(0, 1)))
 
     @memoised
     def occlusion(self, distance: float | None = None) -> Texture:

@@ -34,7 +34,8 @@ def mirror(mesh: Mesh, axis: Axis = "x") -> Mesh:
     size, on_rim = float((high - low).max()), np.zeros(len(mesh.positions), bool)
     touches = np.abs(mesh.positions[:, along]) <= 1e-5 * size
     if touches.any():
-        mesh = keep_triangles(mesh, ~touches[mesh.triangles].all(axis=1)) if low[along] < high[along] else mesh
+        is_off_plane = np.asarray(~touches[mesh.triangles].all(axis=1))
+        mesh = keep_triangles(mesh, is_off_plane) if low[along] < high[along] else mesh
         places, firsts = places_of(mesh)
         rim = places[mesh.triangles].ravel()[weld.twins(places[mesh.triangles], len(firsts)) < 0]
         on_rim = np.isin(places, rim) & (np.abs(mesh.positions[:, along]) <= 1e-5 * size)

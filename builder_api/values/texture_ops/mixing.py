@@ -91,14 +91,14 @@ def over(top: Texture, bottom: Source, mode: BlendMode = "normal", *, opacity: f
 
     if not isinstance(bottom, type(top)):
         return combined(formula, top, bottom)
-    are_rgba8 = all(
-        it.stored.dtype == np.uint8 and it.stored.shape == (top.height, top.width, 4) for it in (top, bottom)
-    )
-    if not (are_rgba8 and mode == "normal" and opacity == 1):
-        return combined(lambda lower, upper: formula(upper, lower), bottom, top)
-    out = np.empty(top.stored.shape, np.uint8)
-    words = [np.ascontiguousarray(it).reshape(-1).view(np.uint32) for it in (out, top.stored, bottom.stored)]
-    in_parallel(lambda start, stop: pixels.over(*(it[start:stop] for it in words)), len(words[0]))
+    upper, lower = top.stored, bottom.stored
+    are_colors8 = upper.dtype == lower.dtype == np.uint8 and upper.shape[2] == 4 and lower.shape[2] > 2
+    if not (are_colors8 and upper.shape[:2] == lower.shape[:2] and mode == "normal" and opacity == 1):
+        return combined(lambda below, above: formula(above, below), bottom, top)
+    out = np.empty(lower.shape, np.uint8)
+    lay, unit = (pixels.over, np.uint32) if lower.shape[2] == 4 else (pixels.over_opaque, np.uint8)
+    rows = [np.ascontiguousarray(it).reshape(top.width * top.height, -1) for it in (out, upper, lower)]
+    in_parallel(lambda start, stop: lay(*(it[start:stop].reshape(-1).view(unit) for it in rows)), len(rows[0]))
     return structs.replace(bottom, stored=sealed(out))
 
 

@@ -19,10 +19,16 @@ class Params(b.Params):
     snow = b.slider(0, 0, 1, group="Surface")
 
 
-def split(stone: b.Mesh, chance: random.Random) -> b.Mesh:
-    """With a slab gone from one side."""
-    slab = b.box(2, 1, 2).translate(y=0.5 + chance.uniform(0.34, 0.5))
-    return stone - slab.rotate(x=math.degrees(math.acos(chance.uniform(-0.3, 1))), y=chance.uniform(0, 360))
+def split(stone: b.Mesh, facets: int, seed: int) -> b.Mesh:
+    """With slabs gone from its sides: each point sinks towards the middle until it is behind every face."""
+    chance = random.Random(seed)
+    faces = [(0.0, 0.0, 0.0)]
+    for _ in range(facets):
+        depth, up, turn = chance.uniform(0.34, 0.5), chance.uniform(-0.3, 1), chance.uniform(0, math.tau)
+        out = math.sqrt(1 - up * up)
+        faces.append((out * math.sin(turn) / depth, up / depth, out * math.cos(turn) / depth))
+    beyond = (stone.positions @ np.array(faces).T).max(axis=1, keepdims=True)
+    return b.Mesh.from_arrays(weathered(stone.positions / np.maximum(beyond, 1), seed), stone.triangles)
 
 
 def weathered(points: np.ndarray, seed: int) -> np.ndarray:
@@ -30,30 +36,27 @@ def weathered(points: np.ndarray, seed: int) -> np.ndarray:
     return np.asarray(points + 0.07 * drift)
 
 
+def shape(p: Params) -> b.Mesh:
+    """About a metre wide, so that the same rock is painted alike however large it is."""
+    stone = split(b.icosphere(0.6, 5).roughen(0.1, 1.2, 1, p.seed), p.facets, p.seed)
+    bedded = b.Mesh.from_arrays(np.maximum(stone.positions, (-1, -0.14, -1)), stone.triangles)
+    coarse = bedded.scale(1, 1 - p.flatness, 0.85).simplify(p.triangles / len(bedded.triangles))
+    return coarse.shade(32).on_floor().unwrap()
+
+
 def mesh(p: Params) -> b.Mesh:
-    chance, stone = random.Random(p.seed), b.icosphere(0.6, 2).roughen(0.1, 1.2, 1, p.seed)
-    for _ in range(p.facets):
-        stone = split(stone, chance)
-    stone = stone.sliced(16, "x").sliced(16, "y").sliced(16, "z").deform(lambda points: weathered(points, p.seed))
-    bedded = stone.scale(1, 1 - p.flatness, 0.85) - b.box(2, 1, 2).translate(y=-0.5 - 0.14 * (1 - p.flatness))
-    return (
-        bedded.simplify(min(p.triangles / len(bedded.triangles), 1))
-        .shade(32)
-        .on_floor()
-        .unwrap()
-        .scale(p.size)
-        .named("rock")
-    )
+    return shape(p).scale(p.size).named("rock")
 
 
 def texture(p: Params) -> b.Material:
-    # Painted at one size, so that the same rock looks alike however large it is.
-    maps = b.surface_maps(mesh(p).scale(1 / p.size))
-    blotches, grit = maps.noise(4, seed=p.seed), maps.noise(110, 2)
+    # What changes slowly is painted by the shape. The grit is too fine to show a seam, so it is a flat picture.
+    rock = shape(p)
+    maps, grit = b.surface_maps(rock, 384), b.noise(768, 220, 2)
+    blotches = maps.noise(4, seed=p.seed)
     strata = maps.noise((2, 16, 2), 4, seed=p.seed + 1)
     cracks = maps.noise(2.6, 3, p.seed, kind="ridged").levels(0.72, 0.92)
     relief = blotches * 0.35 + strata * 0.4 + grit * 0.22 - cracks * 0.25
-    light = maps.occlusion()
+    light = b.surface_maps(rock, 192).occlusion()
     shades = relief.ramp(
         {0.22: b.mix_colors(p.color, "#14110f", 0.6), 0.5: p.color, 0.75: b.mix_colors(p.color, "ivory", 0.4)}
     )
@@ -62,16 +65,14 @@ def texture(p: Params) -> b.Material:
         shades.mix("#c2bd96", lichen * 0.7), roughness=0.85, normal=relief.normal_map(0.009), occlusion=light
     )
 
-    moss = b.Material(
-        grit.ramp({0.25: "#22330f", 0.55: "#435c1f", 0.8: "#6f8530"}), roughness=1, normal=grit.normal_map(0.004)
-    )
+    greens = grit.ramp({0.25: "#22330f", 0.55: "#435c1f", 0.8: "#6f8530"})
+    moss = b.Material(greens, roughness=1, normal=grit.normal_map(0.004), occlusion=light)
     damp = maps.facing(within=10, beyond=110) + maps.height(0.15, 0) * 0.7
     damp *= maps.noise(3, seed=p.seed + 2).levels(0.2, 0.6)
-    snow = b.Material("#eef3fa", roughness=0.55, normal=blotches.normal_map(0.004))
+    snow = b.Material("#eef3fa", roughness=0.55, normal=blotches.normal_map(0.004), occlusion=light)
     drifts = maps.facing(within=50 * p.snow, beyond=110 * p.snow) * min(3 * p.snow, 1)
-    return stone.mix(moss, damp * (1.3 * p.moss), relief=relief, softness=0.2).mix(
-        snow, drifts, relief=relief, softness=0.1
-    )
+    mossy = stone.mix(moss, damp * (1.3 * p.moss), relief=relief, softness=0.2)
+    return mossy.mix(snow, drifts, relief=relief, softness=0.1) if p.snow else mossy
 
 
 def description(p: Params) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 import builder_api as b
 
 METALS = {"brass": "#d8b15c", "iron": "#7b8087", "silver": "#dde2e8"}
+STEEL = (128, 1024)
 
 
 class Params(b.Params):
@@ -42,15 +43,19 @@ def blade(p: Params) -> b.Mesh:
         return [(side * x, -along * p.length, side * z) for side in (1, -1) for x, z in half]
 
     stations = [(0, 1, 0.003), (0.06, 0.9, 0.003), (0.68, 0.8, 0.003), (0.74, 0.78, 0), (0.84, 0.7, 0), (0.93, 0.42, 0)]
-    steel = b.loft([*(section(*station) for station in stations), [(0, -p.length, 0)]], sharp=14)
+    metal = b.loft([*(section(*station) for station in stations), [(0, -p.length, 0)]], sharp=14)
     chance = random.Random(p.seed)
     for _ in range(p.nicks):
         along, bite = chance.uniform(0.15, 0.68), chance.uniform(0.003, 0.007)
         edge = chance.choice((-1, 1)) * p.width / 2 * (0.91 - 0.16 * along)
-        steel -= (
+        metal -= (
             b.box(bite * 1.4, bite * 1.4, 0.05).rotate(z=chance.uniform(30, 60)).translate(edge, -along * p.length, 0)
         )
-    return steel.bend(p.curve, toward="x").named("blade")
+    # Both faces share one picture, which runs from edge to edge and from guard to point.
+    downs = -metal.positions[:, 1] / p.length
+    breadths = np.interp(downs, *np.array([*stations, (1, 0.01, 0)]).T[:2])
+    metal = metal.with_uvs(np.stack([0.5 + metal.positions[:, 0] / (p.width * breadths), downs], axis=1))
+    return metal.bend(p.curve, toward="x").named("blade").slot("blade")
 
 
 def hilt(p: Params) -> b.Mesh:
@@ -75,61 +80,48 @@ def hilt(p: Params) -> b.Mesh:
     wrapping = b.tube(cord, 0.0078, 6)
     stone = b.icosphere(0.016, 1).scale(1, 1, 1.3).shade(0)
     gems = b.combine([stone.translate(y=top + 0.028), stone.scale(0.7, 0.9, 1.1)])
-    return b.combine([b.combine(fittings).named("fittings"), wrapping.named("grip"), gems.named("gem").slot("gem")])
+    pieces = {"fittings": b.combine(fittings), "grip": wrapping, "gem": gems}
+    return b.combine(piece.named(name).slot(name) for name, piece in pieces.items()).unwrap()
 
 
 def mesh(p: Params) -> b.Mesh:
-    sword = b.combine([blade(p), hilt(p)]).with_attachment("hand", (0, 0.03 + p.grip / 2, 0))
-    return sword.unwrap().on_floor()
+    return b.combine([blade(p), hilt(p)]).with_attachment("hand", (0, 0.03 + p.grip / 2, 0)).on_floor()
 
 
 def inscription(seed: int) -> b.Texture:
-    """A column of runes: each a stave with two twigs."""
-    chance, size = random.Random(seed), (32, 512)
+    """A column of runes down the groove: each a stave with two twigs."""
+    chance, size = random.Random(seed), (32, 448)
     column = b.solid(size, 0)
     for rune in range(9):
         top, foot = (rune + 0.12) / 9, (rune + 0.88) / 9
         a, c, d = (chance.uniform(top, foot) for _ in range(3))
         strokes = [(0.5, top), (0.5, foot), (0.5, a), (0.85, c), (0.5, d), (chance.choice((0.15, 0.5)), c)]
         column += b.line(size, strokes, 0.13)
-    return column
+    return b.solid(STEEL, 0).stamp(column, (0.5, 0.35), 0.3)
+
+
+def steel(p: Params) -> b.Material:
+    ground, pits = b.noise(STEEL, (40, 6), 2), b.noise(STEEL, (14, 130), 3, p.seed)
+    honed = 1 - b.gradient(STEEL, (0.04, 0), (0.12, 0)) * b.gradient(STEEL, (0.96, 0), (0.88, 0))
+    bright = b.Material(
+        ground.ramp("#aab3bd", "#d8dfe6").mix("white", honed * 0.8),
+        metal=1,
+        roughness=ground.levels(low=0.25, high=0.45),
+    )
+    rust = b.Material(pits.ramp("#3a1c0e", "#9a5426"), roughness=0.9, normal=pits.normal_map(0.02))
+    near_guard = b.gradient(STEEL, (0.5, 0.2), (0.5, 0))
+    decay = (b.noise(STEEL, (2, 11), seed=p.seed).levels(0.3, 0.8) + near_guard * 0.5 - honed * 0.3) * (1.2 * p.rust)
+    engraved = b.Material(b.mix_colors(p.gem, "black", 0.7), emissive=p.gem, glow=2.5 * p.runes)
+    return bright.mix(rust, decay, relief=pits, softness=0.3).mix(engraved, inscription(p.seed))
 
 
 def texture(p: Params) -> dict[str, b.Material]:
-    sword = mesh(p)
-    maps = b.surface_maps(sword)
-    edges, light, pits = maps.edges(0.004, 12), maps.occlusion(0.04), maps.noise(160, 3, p.seed)
-    ground = maps.noise((500, 8, 500), 2)
-
-    steel = b.Material(
-        ground.ramp("#9aa3ad", "#cdd4dc").mix("white", edges * 0.7),
-        metal=1,
-        roughness=ground.levels(low=0.22, high=0.42),
-    )
-    trim = b.Material(light.ramp({0.3: "#241a10", 0.9: METALS[p.fittings]}), metal=1, roughness=0.38)
-    hide = b.Material((pits * 0.5 + light * 0.6).ramp({0.3: "#120805", 0.8: p.leather}), roughness=0.7)
-    rust = b.Material(pits.ramp("#3a1c0e", "#9a5426"), roughness=0.9, normal=pits.normal_map(0.002))
-    decay = (maps.noise(14, seed=p.seed).levels(0.3, 0.8) + (1 - light) * 0.4 - edges * 0.3) * (1.2 * p.rust)
-    finish = (
-        steel.mix(rust, decay, relief=pits, softness=0.3).mix(trim, maps.mask("fittings")).mix(hide, maps.mask("grip"))
-    )
-
-    # The runes follow the groove, however the blade curves.
-    guard = sword.attachment("hand")[1] - 0.03 - p.grip / 2
-    rate = math.radians(p.curve) / p.length
-    x, y = maps.positions[..., 0], guard - maps.positions[..., 1]
-    across, span = x - rate * y * y / 2, min(0.3 * p.width, 0.03)
-    letters = (
-        inscription(p.seed)
-        .mapped(address="border")
-        .sample(
-            np.stack([0.5 + across / span, (y - 0.07) / min(16 * span, 0.6 * p.length - 0.05)], axis=2).reshape(-1, 2)
-        )
-    )
-    etched = b.Texture.from_pixels((letters[:, 0] * letters[:, 3]).reshape(x.shape))
-    engraved = b.Material(b.mix_colors(p.gem, "black", 0.7), emissive=p.gem, glow=2.5 * p.runes)
+    maps = b.surface_maps(hilt(p), 256)
+    light, pores = maps.occlusion(0.04), maps.noise(160, 3)
     return {
-        "*": finish.mix(engraved, etched),
+        "blade": steel(p),
+        "fittings": b.Material(light.ramp({0.3: "#241a10", 0.9: METALS[p.fittings]}), metal=1, roughness=0.38),
+        "grip": b.Material((pores * 0.5 + light * 0.6).ramp({0.3: "#120805", 0.8: p.leather}), roughness=0.7),
         "gem": b.Material(p.gem, roughness=0.08, emissive=p.gem, glow=0.1 + 0.4 * p.runes),
     }
 

@@ -85,12 +85,12 @@ def particles(p: Params) -> dict[str, b.Emitter]:
             gravity=-1.1 * p.blaze,
             spread=9,
             size=[share * p.blaze**0.4 for share in (0.1, 0.15, 0.09, 0.02)],
-            color=[(*hot[:3], 0), (*hot[:3], 0.4), p.flame, cool],
+            color=((*hot[:3], 0.0), (*hot[:3], 0.4), p.flame, cool),
         ),
         "flare": flame(
             count=40, life=0.45, direction=None, speed=0.45, gravity=-1.5, size=(0.16, 0.06), color=[hot, cool]
         ),
-        "sparks": fire(rate=9, life=1.5, speed=0.55, spread=30, turbulence=0.14, size=0.011, color=[hot, p.flame]),
+        "sparks": fire(rate=9, life=1.5, speed=0.55, spread=30, turbulence=0.14, size=0.011, color=(hot, p.flame)),
         "smoke": smoke(
             rate=16 * p.smoke,
             at=(0, 0.2 * p.blaze, 0),

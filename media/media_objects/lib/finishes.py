@@ -5,10 +5,11 @@ import builder_api as b
 SIZE = 512
 
 
-def scratches(count: int, seed: int = 0) -> b.Texture:
-    """Fine white lines on black."""
+def scratches(count: int, wear: float, seed: int = 0) -> b.Texture:
+    """Fine white lines on black. The deepest show first, and all of them at full wear."""
     stroke = b.line((128, 16), b.curve([(0.03, 0.3), (0.5, 0.62), (0.97, 0.4)]), 0.016)
-    return b.solid(SIZE, 0).scatter(stroke, count, seed, size=(0.04, 0.22), opacity=(0.25, 0.9))
+    lines = b.solid(SIZE, 0).scatter(stroke, count, seed, size=(0.04, 0.22), opacity=(0.25, 1))
+    return lines.levels((1 - wear) ** 2, (1 - wear) ** 2 + 0.8)
 
 
 def wood(color: str, wear: float, polish: float = 0.3) -> b.Material:
@@ -16,7 +17,7 @@ def wood(color: str, wear: float, polish: float = 0.3) -> b.Material:
     rings = b.stripes(SIZE, (0, 22), 0.7, softness=0.7).warp(b.noise(SIZE, (2, 5), 3, seed=3), (0, 0.11))
     fibres = b.noise(SIZE, (3, 64), 3, seed=5)
     grain = rings * 0.3 + fibres * 0.45 + b.noise(SIZE, (2, 6), 3, seed=8) * 0.3
-    marks = scratches(round(70 * wear))
+    marks = scratches(70, wear)
     surface = (grain - marks * 0.35).normal_map(0.0022)
 
     def stained(shade: b.Color) -> b.Texture:
@@ -32,7 +33,7 @@ def wood(color: str, wear: float, polish: float = 0.3) -> b.Material:
 def metal(color: str, tarnish: str, wear: float) -> b.Material:
     """Hammered. Wear lets rust or verdigris grow from its pits."""
     dents, pits = b.noise(SIZE, 14, 1, kind="cellular"), b.noise(SIZE, 24, 4, seed=2)
-    marks = scratches(round(120 * wear), seed=4)
+    marks = scratches(120, wear, seed=4)
     bright = b.Material(
         b.noise(SIZE, 5, seed=6).ramp(b.mix_colors(color, "black", 0.22), color).mix("white", marks * 0.35),
         metal=1,
