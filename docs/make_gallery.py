@@ -30,20 +30,22 @@ PICTURES = [
     "items/torch.py --time 2",
     "items/rock.py",
 ]
-_COLUMNS, _SIDE = 6, 340
+_COLUMNS, _SIDE, _ROW = 6, 340, 376
 
 
 def main() -> None:
-    sheet = Image.new("RGB", (_COLUMNS * _SIDE, -(-len(PICTURES) // _COLUMNS) * _SIDE))
+    sheet = Image.new("RGB", (_COLUMNS * _SIDE, -(-len(PICTURES) // _COLUMNS) * _ROW), "#33363d")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(20)
     with tempfile.TemporaryDirectory() as folder:
         target = Path(folder) / "picture.png"
         for number, line in enumerate(PICTURES):
             script, *options = line.split()
             command = ["render", str(SAMPLES / script), *options, "--size", f"{2 * _SIDE}x{2 * _SIDE}"]
             subprocess.run([sys.executable, "-m", "preview", *command, "-o", str(target)], check=True)
-            picture = Image.open(target).convert("RGB").reduce(2)
-            ImageDraw.Draw(picture).text((_SIDE / 2, _SIDE - 8), script, "#c8ccd4", ImageFont.load_default(16), "mb")
-            sheet.paste(picture, (number % _COLUMNS * _SIDE, number // _COLUMNS * _SIDE))
+            picture = Image.open(target).reduce(2)
+            left, top = number % _COLUMNS * _SIDE, number // _COLUMNS * _ROW
+            sheet.paste(picture, (left, top), picture)
+            pen.text((left + _SIDE / 2, top + _SIDE + 2), script, "#c8ccd4", font, "ma")
     sheet.save(DOCS / "gallery.webp", quality=90)
 
 

@@ -17,7 +17,7 @@ DISPLAY = 62
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        items = shutil.copytree(DOCS.parent / "media", folder / "media") / "media_objects/items"
+        samples = shutil.copytree(DOCS.parent / "media", folder / "media") / "media_objects"
         environment = {"PATH": os.environ["PATH"], "DISPLAY": f":{DISPLAY}", "HOME": name, "LANG": "C.UTF-8"}
         environment |= {key: value for key, value in os.environ.items() if key == "MOBS_KERNEL_CACHE"}
         mobs = [sys.executable, "-m", "preview"]
@@ -26,10 +26,10 @@ def main() -> None:
             subprocess.run(["xdotool", *words.split()], env=environment, check=True)
 
         with desktop(folder, DISPLAY, environment, maximise=True) as screen:
-            with running([*mobs, str(items / "chest.py"), "--set", "straps=3"], env=environment):
-                send("sleep 4 mousemove 470 460 key 1 sleep 1.6 key space f click 4 mousemove 700 790 sleep 1")
+            with running([*mobs, str(samples / "creatures/iceWolf.py"), "--set", "age=0.8"], env=environment):
+                send("sleep 8 mousemove 470 460 key 3 sleep 1.5 key space mousemove 700 790 sleep 1")
                 screen.save_png(DOCS / "window.png")
-            table = items / "table.py"
+            table = samples / "items/table.py"
             with running([*mobs, str(table), "--set", "width=1.5", "--set", "stretchers=on"], env=environment):
                 time.sleep(4)
                 edit = "    print(p.legs, p.legStyle, 'legs')\n    length = p.hieght -"
