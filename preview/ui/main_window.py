@@ -156,8 +156,9 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         # On coming back to a window with no focus, Qt gives it to the first field, which would take the signals' keys.
-        if event.type() == QEvent.Type.ActivationChange and not (self.isActiveWindow() or self.focusWidget()):
-            self.centralWidget().setFocus()
+        is_left = event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow()
+        if is_left and not self.focusWidget() and (middle := self.centralWidget()):
+            middle.setFocus()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
