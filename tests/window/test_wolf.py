@@ -75,7 +75,7 @@ def test_a_qa_day(open_window, media, tmp_path):
     # Twenty hits, then an attack and a hit during death.
     go_to(ui, 6)
     ui.type_into(panel.rows["hit", "strength"].field.entry, "0,5")
-    ui.send("key", "--delay", 5, *[key["hit"]] * 20, key["burning"], key["die"])
+    ui.send("key", "--delay", 15, *[key["hit"]] * 20, key["burning"], key["die"])
     go_to(ui, 6.5)
     ui.send("key", key["attack"], key["hit"])
     why = "die is playing, and its priority 10 is above 1"
