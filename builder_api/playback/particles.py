@@ -42,7 +42,8 @@ def particles_at(
     )
     stretches = (first_column, bursting), (first_column + burst + first, streamed - first)
     table = np.concatenate([piece for stretch in stretches for piece in _columns(spray.table, *stretch)], axis=1)
-    ages = np.maximum(ages, 0, out=ages)
+    alive = np.flatnonzero(ages < table[6])
+    ages, table = np.maximum(ages.take(alive), 0), table.take(alive, axis=1, mode="clip")
     places, velocities, (lives, sizes, spins, angles, joints) = table[:3], table[3:6], table[6:]
 
     flown, fallen = ages, ages * ages / 2
@@ -63,11 +64,10 @@ def particles_at(
         # Neighbours sway alike, by where they are and when they were born. The waves repeat every 20 pi seconds.
         waves = out[[1, 2, 0]] * _SWIRL[0] + (time % (20 * math.pi) - ages / 2) * _SWIRL[1] + spins
         out[:3] += np.sin(waves, out=waves) * (ages * emitter.turbulence)
-    spent = ages / lives
-    np.take(spray.curves, (spent * CURVE_STEPS + 0.5).astype(np.intp), axis=1, mode="clip", out=out[3:])
+    np.take(spray.curves, (ages / lives * CURVE_STEPS + 0.5).astype(np.intp), axis=1, mode="clip", out=out[3:])
     out[3] *= sizes
     out[8] = angles + out[8] * ages * spins
-    return Particles(out.compress(spent < 1, axis=1).T, emitter.additive, emitter.texture)
+    return Particles(out.T, emitter.additive, emitter.texture)
 
 
 def _columns(table: Array, first: int, count: int) -> list[Array]:
@@ -87,21 +87,26 @@ def _trail(
         return skin_at(span.start)[:, np.atleast_1d(joints)]
     step = max(_TRAIL_STEP, emitter.life / _MOST_TRAIL_STEPS)
     first, last = max(math.floor((time - emitter.life - span.start) / step), 0), math.floor((time - span.start) / step)
-    skins = np.stack([*(skin_at(span.start + step * i) for i in range(first, last + 1)), skin_at(time)], axis=1)
-    if isinstance(joints, int):
-        skins, joints = skins[:, :, joints, None], 0
+    skins = [*(skin_at(span.start + step * i) for i in range(first, last + 1)), skin_at(time)]
     reach = (time - span.start) / step - first  # the last step is cut short by the present
     born = np.maximum(reach - ages / step, 0)
-    knots = np.minimum(born.astype(np.intp), last - first)
-    along = (born - knots.astype(np.float32)) / np.clip(reach - knots.astype(np.float32), 1e-6, 1)
-    columns, flat = knots * skins.shape[2] + joints % skins.shape[2], skins[:, :-1].reshape(12, -1)
-    matrices = np.take(np.diff(skins, axis=1).reshape(12, -1), columns, axis=1)
-    matrices *= along
-    matrices += np.take(flat, columns, axis=1)
-    return np.asarray(matrices)
+    knots = np.minimum(np.floor(born), last - first)
+    along = (born - knots) / np.clip(reach - knots, 1e-6, 1)
+    if isinstance(joints, int):
+        # The oldest come first, so those of one step stand together, and repeating is far quicker than picking.
+        path = np.array([skin[:, joints] for skin in skins]).T
+        counts = np.diff(np.searchsorted(knots, np.arange(len(skins), dtype=np.float32)))
+        starts, changes = (np.repeat(it, counts, axis=1) for it in (path[:, :-1], np.diff(path)))
+    else:
+        paths = np.stack(skins, axis=1)
+        columns = knots.astype(np.intp) * paths.shape[2] + joints % paths.shape[2]
+        starts, changes = (it.reshape(12, -1).take(columns, axis=1) for it in (paths[:, :-1], np.diff(paths, axis=1)))
+    changes *= along
+    changes += starts
+    return np.asarray(changes)
 
 
 def _carry(points: Array, matrices: Array) -> None:
     """Apply 3x4 matrices, as (12, 1) or (12, n), to (3, n) points."""
-    (x, y, z), rows = points, matrices.reshape(3, 4, -1)
-    points[:] = rows[:, 0] * x + rows[:, 1] * y + rows[:, 2] * z + rows[:, 3]
+    rows = matrices.reshape(3, 4, -1)
+    np.add(np.einsum("ijn,jn->in", rows[:, :3], points), rows[:, 3], out=points)

@@ -1,5 +1,6 @@
 """The camera, the picture, and what a reload leaves alone."""
 
+import gc
 import os
 import threading
 from pathlib import Path
@@ -153,6 +154,7 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
             ui.media.clock.now += 3.6
             ui.media.signal("puff")
         ui.settle()
+        gc.collect()  # what earlier tests left would otherwise close between the two counts
         viewport.context.makeCurrent(viewport)
         kinds = (gl.glIsBuffer, gl.glIsTexture, gl.glIsVertexArray, gl.glIsFramebuffer, gl.glIsProgram)
         counts = {

@@ -57,12 +57,16 @@ def fire(size: float) -> dict[str, b.Emitter]:
             texture=tongue,
             spin=140,
         ),
-        "embers": rising(rate=30, life=1.4, speed=0.9 * size, size=0.016 * size, color=["#ffe0a0", "#ff5a10"]),
+        # They rise by gravity, which points the same way however the body lies.
+        "embers": rising(
+            rate=30, life=1.4, speed=0.2 * size, gravity=-1.1 * size, size=0.016 * size, color=["#ffe0a0", "#ff5a10"]
+        ),
         "smoke": rising(
             rate=22,
             life=1.8,
-            at=(0, 0.25 * size, 0),
-            speed=0.55 * size,
+            speed=0.05 * size,
+            gravity=-2 * size,
+            drag=2,
             size=(0.2 * size, 0.55 * size),
             color=["#2a262400", "#2a262480", "#55525000"],
             texture=_cloud(),
