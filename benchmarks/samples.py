@@ -1,6 +1,6 @@
 """Times how long each sample takes to rebuild after a change of one parameter, and exits 1 if a target is missed.
 
-Each time is that of all parts but the icon and the sprite, through MediaLibrary, for a value never used before. A
+Each time is that of all parts but the icon and the sprite, through MediaLibrary, for an appearance that is new. A
 parameter is one of shape if the mesh reads it, and else one of surface. One that nothing reads by default is timed
 with every toggle on.
 """
@@ -11,7 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from builder_api.core.parameters import Parameter, Value
@@ -39,18 +39,30 @@ def new_values(parameter: Parameter) -> list[Value]:
     return [option for option in options if option != parameter.default][:_TRIES]
 
 
+def nudged(parameters: Sequence[Parameter], turn: int) -> dict[str, Value]:
+    """Every colour anew, and each slider that is off its lower end a little nearer to that."""
+    colors = {it.name: new_values(it)[turn] for it in parameters if it.type == "color"}
+    sliders = (it for it in parameters if it.type == "slider")
+    return colors | {it.name: it.low + (float(it.default) - it.low) * (1 - 0.003 * turn) for it in sliders}
+
+
 def medians(library: MediaLibrary, script: str) -> Iterator[tuple[str, str, float]]:
     """Each parameter's kind, name and milliseconds."""
     parameters = library.outline(script).parameters
     in_use = {name for status in library.snapshot(script, _BUILT).report.status.values() for name in status.uses}
     all_on = {parameter.name: True for parameter in parameters if parameter.type == "toggle"}
     for parameter in parameters:
-        times, kind, others = [], "surface", {} if parameter.name in in_use else all_on
-        library.snapshot(script, _BUILT, others)
-        for value in new_values(parameter):
+        times, kind, base = [], "surface", {} if parameter.name in in_use else all_on
+        values, others = new_values(parameter), dict[str, Value](base)
+        for turn in range(_TRIES):
+            if turn >= len(values):  # it has no new value left, so it is changed again on a slightly new object
+                others |= nudged(parameters, turn)
+            library.snapshot(script, _BUILT, others)
             began = time.perf_counter()
-            report = library.snapshot(script, _BUILT, {**others, parameter.name: value}).report
-            times.append(1000 * (time.perf_counter() - began))
+            report = library.snapshot(script, _BUILT, {**others, parameter.name: values[turn % len(values)]}).report
+            took = 1000 * (time.perf_counter() - began)
+            if not times or all(it.state == "built" for it in report.status.values() if parameter.name in it.uses):
+                times.append(took)
             if report.errors:
                 raise report.errors[0]
             kind = "shape" if parameter.name in report.status["mesh"].uses else kind

@@ -87,12 +87,14 @@ def pack(stored: OutBytes1, planes: Floats2, item_size: int) -> None:
 def look_up(stored: OutBytes1, greys: Floats1, colors: Words1, channels: int) -> None:
     """For each grey from 0 to 1, the first three or four bytes of one of the colours."""
     last = _f32(len(colors) - 1)
+    if channels == 4:
+        words = stored.view(np.uint32)
+        for i in range(len(greys)):
+            words[i] = colors[_u32(np.int32(_bounded(greys[i]) * last + _f32(0.5)))]
+        return
     for i in range(len(greys)):
-        color = colors[_u32(np.int32(_bounded(greys[i]) * last + _f32(0.5)))]
-        at = _u64(channels * i)
+        color, at = colors[_u32(np.int32(_bounded(greys[i]) * last + _f32(0.5)))], _u64(3 * i)
         stored[at], stored[at + _u64(1)], stored[at + _u64(2)] = color, color >> _u32(8), color >> _u32(16)
-        if channels == 4:
-            stored[at + _u64(3)] = color >> _u32(24)
 
 
 @kernel
@@ -133,7 +135,11 @@ def over(out: OutWords1, top: Words1, bottom: Words1) -> None:
 @kernel
 def over_opaque(out: OutBytes1, top: Bytes1, bottom: Bytes1) -> None:
     """RGBA8 on RGB8, as a decal lies on a skin."""
+    for i in range(len(out)):
+        out[i] = bottom[i]
     for i in range(len(top) // 4):
+        if not top[_u64(4 * i + 3)]:  # most of a decal is clear
+            continue
         share = _f32(top[_u64(4 * i + 3)]) * _f32(1 / 255)
         for channel in range(3):
             lower = _f32(bottom[_u64(3 * i + channel)])

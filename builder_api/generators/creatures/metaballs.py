@@ -19,6 +19,7 @@ from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _MOST_CELLS, _FURTHEST_CELL = 2048, 8000  # along one side; and from the origin, where float32 still parts vertices
 _MARGIN = 2
+_BAND = 1 << 14
 
 
 class Side(NamedTuple):
@@ -57,7 +58,11 @@ def fields_at(points: Array, blobs: Sequence[Blob], owners: Sequence[int] | None
     if numbers.shape != (len(blobs),) or numbers.min(initial=0) < 0:
         raise ValueError("Each blob needs an owner.")
     sums = np.zeros((numbers.max(initial=0) + 1, len(points)), np.float32)
-    add_fields(sums, points.reshape(-1, 3).T, kernel_rows(blobs, widen)[0], numbers)
+    rows, points = kernel_rows(blobs, widen)[0], points.reshape(-1, 3)
+    for start in range(0, len(points), _BAND):  # which stays in the processor's cache for all the blobs
+        band = np.zeros((len(sums), len(points[start : start + _BAND])), np.float32)
+        add_fields(band, points[start : start + _BAND].T, rows, numbers)
+        sums[:, start : start + _BAND] = band
     return sums
 
 
