@@ -52,7 +52,6 @@ def bare_environment() -> dict[str, str]:
         # Keeping freed memory spares each build thousands of page faults.
         "MALLOC_MMAP_THRESHOLD_": str(32 * limits.MB),
         "MALLOC_TRIM_THRESHOLD_": str(64 * limits.MB),
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",  # huge pages, so that a new picture costs few faults
     }
 
 
