@@ -52,7 +52,7 @@ def medians(library: MediaLibrary, script: str) -> Iterator[tuple[str, str, floa
     in_use = {name for status in library.snapshot(script, _BUILT).report.status.values() for name in status.uses}
     all_on = {parameter.name: True for parameter in parameters if parameter.type == "toggle"}
     for parameter in parameters:
-        times, kind, base = [], "surface", {} if parameter.name in in_use else all_on
+        times, kind, base = list[float](), "surface", {} if parameter.name in in_use else all_on
         values, others = new_values(parameter), dict[str, Value](base)
         for turn in range(_TRIES):
             if turn >= len(values):  # it has no new value left, so it is changed again on a slightly new object
