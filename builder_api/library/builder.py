@@ -21,7 +21,8 @@ from builder_api.sandbox import wire
 from builder_api.sandbox.messages import Done, Failure, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply
 from builder_api.sandbox.process import ChildGoneError, ChildProcess
 from builder_api.script.outline import Outline
-from builder_api.script.parts import OUTLINE, PARTS, RENDERED
+from builder_api.script.parts import OUTLINE, PARTS, RENDERED, drawn_from
+from builder_api.script.rolling import ROLL, RollOrder
 from builder_api.values.picture_settings import PictureSettings
 
 _MOST_FILES, _MOST_MISTAKES = 10_000, 20
@@ -83,6 +84,7 @@ class Builder:
         self._stack: list[_Build] = []
         self._worker: ChildProcess | None = None
         self._stopped: str | None = None  # "cancelled", or the part that ran out of time
+        self._roll: RollOrder | None = None
         self.values: dict[str, Value] = {}
         self.results: dict[str, Result] = {}
         self.built: set[str] = set()
@@ -99,6 +101,10 @@ class Builder:
         """A part as clients get it, with an icon or a sprite drawn if the script only gave settings."""
         result = self.get(part)
         return self.get(part + RENDERED) if isinstance(result.value, PictureSettings) else result
+
+    def roll(self, order: RollOrder) -> list[dict[str, Value]]:
+        self._roll = order
+        return [resolve(self.outline.parameters, rolled)[0] for rolled in self.value(ROLL)]
 
     def mistakes(self, parts: Iterable[str]) -> tuple[BuildError, ...]:
         """What is wrong between these parts, each blamed on the line that returned it."""
@@ -141,7 +147,7 @@ class Builder:
         if outline:  # which parts a script has may depend on its modules
             build.files.update(dict.fromkeys(self.results[OUTLINE].record.shape.files))
         self.built.add(part)
-        self._on_start(part.removesuffix(RENDERED))
+        self._on_start(part.partition(",")[0])
         with self._not_counted():
             self._stack.append(build)
             try:
@@ -168,16 +174,16 @@ class Builder:
         if result is None:
             assert failure
             return Result(record, error=self._error(part, failure, done.printed))
-        if self._shop.cache:
+        if self._shop.cache and part != ROLL:
             self._shop.cache.keep(self._script, part, self._view, result)
         return result
 
     def _make(self, build: _Build, outline: Outline | None) -> tuple[Done, bytes]:
         try:
             if build.part.endswith(RENDERED):
-                sources = (build.part.removesuffix(RENDERED), "mesh", "texture")
-                return self._converse(self._shop.renderers, build, wire.pack([self.value(name) for name in sources]))
-            if outline and build.part not in outline.parts:
+                sources = [self.value(name) for name in drawn_from(build.part)]
+                return self._converse(self._shop.renderers, build, wire.pack(sources))
+            if outline and build.part not in (*outline.parts, ROLL):
                 return Done(), b"".join(wire.pack(PARTS[build.part].default(outline, self.value)))
             return self._converse(self._shop.workers, build)
         except BuildError as error:
@@ -201,7 +207,7 @@ class Builder:
                     child = self._worker = stack.enter_context(pool.borrow())
                 stack.callback(setattr, self, "_worker", None)
                 stack.enter_context(child.supervised(self._should_stop))
-            child.send(Job(self._script, build.part, self.values, self._shop.cache is not None), payload)
+            child.send(Job(self._script, build.part, self.values, self._shop.cache is not None, self._roll), payload)
             while True:
                 message, received = child.receive()
                 build.may_retry = False
@@ -268,7 +274,7 @@ class Builder:
         # A worker may name any file, and a click on the error would open it.
         trace = [self._with_source(line) for line in failure.trace if self._view.has_served(("script", line.file))]
         file, line = (trace[-1].file, trace[-1].line) if trace else (self._script, None)
-        part_name = None if part == OUTLINE else part.removesuffix(RENDERED)
+        part_name = None if part in (OUTLINE, ROLL) else part.partition(",")[0]
         return BuildError(failure.message, file, line, part_name, trace, printed)
 
     def _with_source(self, line: TraceLine) -> TraceLine:

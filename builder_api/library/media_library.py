@@ -6,10 +6,11 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
 
 from builder_api.core import arguments, limits
 from builder_api.core.errors import AppearanceError, BuildError, ScriptError
+from builder_api.core.parameters import Value
 from builder_api.library.builder import Builder, Workshop
 from builder_api.library.disk_cache import DiskCache
 from builder_api.library.files import SCRIPTS_FOLDER, FileView, MediaFiles, absolute, is_model
@@ -21,9 +22,19 @@ from builder_api.library.pool import Pool
 from builder_api.library.scheduler import Scheduler
 from builder_api.library.subscription import Subscription, status_of
 from builder_api.library.watcher import Watcher
-from builder_api.sandbox.process import ChildProcess, bare_environment
+from builder_api.sandbox import wire
+from builder_api.sandbox.messages import Job
+from builder_api.sandbox.process import ChildGoneError, ChildProcess, bare_environment
 from builder_api.script.outline import Outline
-from builder_api.script.parts import OUTLINE, PARTS
+from builder_api.script.parts import OUTLINE, PARTS, STILL
+from builder_api.script.rolling import RollOrder
+from builder_api.values.material import Material
+from builder_api.values.mesh import Mesh
+from builder_api.values.picture_settings import PictureSettings
+from builder_api.values.texture import Texture
+
+if TYPE_CHECKING:
+    from builder_api.render.camera import Camera
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -46,6 +57,7 @@ class MediaLibrary:
         timeout: float = limits.BUILD_SECONDS,
         *,
         cache: bool = True,
+        background: bool = False,
         scripts: PathLike | None = None,
         memory_budget: int = 256 * limits.MB,
         disk_budget: int = limits.GB,
@@ -57,8 +69,8 @@ class MediaLibrary:
         parts = PartCache(memory_budget, DiskCache(_cache_folder(cache_dir), disk_budget)) if cache else None
         most_workers = min(max(os.cpu_count() or 1, 2), 8)
         self._shop = Workshop(
-            Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment()), most_workers),
-            Pool(lambda: ChildProcess("builder_api.render.server", os.environ), 1),
+            Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment(), background), most_workers),
+            Pool(lambda: ChildProcess("builder_api.render.server", os.environ, background), most_workers),
             KernelSupply(),
             parts,
             timeout,
@@ -130,6 +142,37 @@ class MediaLibrary:
         built = {part: _own(result.value) for part, result in results.items() if not result.error}
         printed = builder.get(OUTLINE).record.printed
         return Snapshot(built, Report(builder.outline, printed, builder.values, (), status, builder.mistakes(names)))
+
+    def roll(
+        self,
+        script: str,
+        seeds: Iterable[int],
+        appearance: Mapping[str, object] | None = None,
+        *,
+        locked: Iterable[str] = (),
+        amount: float = 1.0,
+    ) -> list[dict[str, Value]]:
+        """A random appearance for each seed. `locked` values stay, and with an `amount` under 1 the rest stay near."""
+        order = RollOrder(tuple(map(int, seeds)), tuple(locked), arguments.number(amount, "amount", 0, 1))
+        return self._builder(script, appearance).roll(order)
+
+    def still_sprite(self, script: str, appearance: Mapping[str, object] | None = None) -> Any:
+        """The sprite without its clips, which is far quicker to draw."""
+        builder = self._builder(script, appearance)
+        own = builder.value("sprite")
+        return builder.value(STILL) if isinstance(own, PictureSettings) else own
+
+    def draw(self, mesh: Mesh, materials: Mapping[str, Material], size: tuple[int, int], camera: "Camera") -> Texture:
+        """A lit picture of built parts, from the render process."""
+        try:
+            with self._shop.renderers.borrow() as renderer:
+                renderer.send(Job("", "picture", {}), wire.pack((size, camera, mesh, dict(materials))))
+                done, payload = renderer.receive()
+        except ChildGoneError as gone:
+            raise BuildError(f"The process that draws {gone}.", "") from None
+        if done.failure:
+            raise BuildError(done.failure.message, "")
+        return cast(Texture, wire.unpack(payload, Texture))
 
     def request(self, game_object: GameObject, parts: Iterable[str] | None = None) -> MediaObject:
         """A media object that follows the game object and its files. Asking again adds parts to the same one."""

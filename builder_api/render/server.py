@@ -37,11 +37,18 @@ def main() -> None:
         renderer = None
         wire.send(outgoing, Ready())
         while True:
-            _, payload = wire.receive(incoming, Job)
+            job, payload = wire.receive(incoming, Job)
             try:
                 if renderer is None:
                     stack.enter_context(headless_context())
                     renderer = Renderer()
+                if job.part == "picture":
+                    size, camera, mesh, materials = wire.unpack(
+                        payload, tuple[tuple[int, int], Camera, Mesh, dict[str, Material]]
+                    )
+                    renderer.show(mesh, materials, Frame())
+                    wire.send(outgoing, Done(), wire.pack(renderer.picture(size, camera, Look())))
+                    continue
                 subject = wire.unpack(payload, tuple[PictureSettings, Mesh, dict[str, Material]])
                 wire.send(outgoing, Done(), wire.pack(draw_views(renderer, *subject)))
             except GraphicsError as error:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from builder_api.core.errors import TraceLine
 from builder_api.core.parameters import Value
 from builder_api.script.forms import Form
+from builder_api.script.rolling import RollOrder
 
 Area: TypeAlias = Literal["script", "media", "listing"]
 
@@ -24,6 +25,7 @@ class Job(Struct, tag=True):
     part: str
     values: dict[str, Value]
     cache: bool = True
+    roll: RollOrder | None = None
 
 
 class NeedFile(Struct, tag=True):

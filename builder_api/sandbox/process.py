@@ -58,7 +58,9 @@ def bare_environment() -> dict[str, str]:
 class ChildProcess:
     """Reads block. A supervising thread interrupts, and then kills, a child that should stop."""
 
-    def __init__(self, module: str, environment: Mapping[str, str]) -> None:
+    def __init__(self, module: str, environment: Mapping[str, str], background: bool = False) -> None:
+        """In the `background`, it gets only the processor time that nothing else wants."""
+        self._background = background
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._changed = threading.Condition()
         self._should_stop: Callable[[], bool] | None = None
@@ -162,11 +164,16 @@ class ChildProcess:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             env=environment,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+            | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) * self._background,
         )
+        if self._background and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
         if sys.platform == "linux":
             import fcntl
 
+            if self._background:
+                os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             for pipe in (process.stdin, process.stdout):
                 with suppress(OSError):  # a user's share of large pipes is limited
                     assert pipe

@@ -7,11 +7,13 @@ from typing import Any
 
 from builder_api.core import arguments
 from builder_api.core.errors import ScriptError, describe
+from builder_api.core.parameters import Value
 from builder_api.ops import pictures
 from builder_api.ops.mesh.box import box, card
 from builder_api.ops.mesh.combine import combine
 from builder_api.script.files import load_animations, load_mesh, load_sound, load_texture
 from builder_api.script.outline import Outline
+from builder_api.script.rolling import ROLL
 from builder_api.script.triggers import action
 from builder_api.values.clip import Clip
 from builder_api.values.emitter import Emitter
@@ -25,6 +27,7 @@ from builder_api.values.trigger import Trigger
 
 OUTLINE = "outline"  # built, sent and cached like a part
 RENDERED = ", rendered"  # after "icon" or "sprite": the picture drawn from its settings
+STILL = "sprite, at rest" + RENDERED  # the sprite without its clips
 
 GetPart = Callable[[str], Any]
 
@@ -139,7 +142,14 @@ PARTS: dict[str, Part] = {
 PICTURES = ("icon", "sprite")
 
 
+def drawn_from(part: str) -> tuple[str, ...]:
+    """The parts that the render process is sent for a rendered one."""
+    return (part.partition(",")[0], "mesh", "texture")
+
+
 def kind_of(part: str) -> Any:
+    if part == ROLL:
+        return list[dict[str, Value]]
     if part.endswith(RENDERED):
         return Texture
     return Outline if part == OUTLINE else PARTS[part].kind

@@ -14,6 +14,8 @@ COMMANDS = {
     "render": "draw a script or a scenario to a PNG, GIF or WebP",
     "replay": "run saved scenarios, and compare them with their recordings",
     "export": "write a script's object as GLB, OBJ or PNG",
+    "check": "find the settings that break scripts",
+    "bake": "make sprite packs for whatever has changed",
 }
 
 

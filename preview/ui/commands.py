@@ -10,8 +10,12 @@ from PySide6.QtWidgets import QMenu
 from preview.model.bundled import samples
 from preview.ui import dialogs
 from preview.ui.actions import add_action, add_switch, equip
+from preview.ui.appearance_commands import AppearanceCommands
+from preview.ui.client_view import ClientView
+from preview.ui.comparison import Comparison
 from preview.ui.header import ButtonGroup
 from preview.ui.morphing import MorphCommands
+from preview.ui.side_panels import ENTRIES
 from preview.ui.view_menu import ViewMenu
 from preview.ui.widgets import without_mnemonics
 
@@ -46,25 +50,29 @@ class Commands:
         file.addSeparator()
         add_action(file, "&Quit", "Ctrl+Q", "", window.close)
 
-        target = bar.addMenu("&Object")
-        add_action(target, "&Reset All Parameters", "Ctrl+R", "reset", window.reset_all)
+        self.appearance = AppearanceCommands(window, bar.addMenu("&Object"))
         bar.addMenu(window.playback.menu)
 
-        self.view = view = ViewMenu(bar.addMenu("&View"), viewport)
+        self.view = view = ViewMenu(view_menu := bar.addMenu("&View"), viewport)
+        view_menu.addSeparator()
+        self.comparison, self.client_view = Comparison(window, view_menu), ClientView(window, view_menu)
+        self.followers = (self.appearance, self.comparison, self.client_view)
+        """Those that follow the document."""
 
         self.panels = bar.addMenu("&Window")
         self.on_top = add_switch(self.panels, "Always on &Top", "Ctrl+T", "pin", window.set_always_on_top)
         self.on_top.setChecked(window.settings.always_on_top)
         add_action(self.panels, "Reset &Layout", "", "", window.docks.reset)
         self.panels.addSeparator()
-        self.panels.addActions([dock.toggleViewAction() for dock in window.docks.values()])
-        textures = equip(window.docks["Textures"].toggleViewAction(), "T", "texture")
+        self.panels.addActions(list(window.docks.switches.values()))
+        self.rail = [equip(window.docks.switches[title], it.key, it.icon) for title, it in ENTRIES.items()]
+        self.rail.insert(2, equip(window.docks.switches["Textures"], "T", "texture"))
 
         add_action(bar.addMenu("&Help"), "&Keys and Mouse", "F1", "", lambda: dialogs.show_keys(window))
         self.button_groups = [
             ButtonGroup([edit, reload], rank=1),
             ButtonGroup([view.frame, view.cameras.menuAction()], rank=2),
-            ButtonGroup([view.lighting.menu.menuAction(), view.show.menu.menuAction(), textures], rank=0),
+            ButtonGroup([view.lighting.menu.menuAction(), view.show.menu.menuAction()], rank=0),
             ButtonGroup(view.switches, rank=3),
             ButtonGroup([self.on_top], rank=4),
         ]

@@ -4,12 +4,13 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from preview.model.settings import Settings
 from preview.ui.widgets import restyle
 
-_LAYOUT_VERSION = 1
+_LAYOUT_VERSION = 2
 _RESTORING_MS = 400  # Qt puts a restored layout's sizes back for a moment after the window is shown
 _AREA = Qt.DockWidgetArea
 _PLACES = {
@@ -17,8 +18,8 @@ _PLACES = {
     "Signals": _AREA.RightDockWidgetArea,
     "Parts": _AREA.BottomDockWidgetArea,
     "Console": _AREA.BottomDockWidgetArea,
-    "Textures": _AREA.LeftDockWidgetArea,
 }
+_SIDE_WIDTHS = {"Browser": 280, "Glance": 280, "Crowd": 480, "Sprite": 380, "Textures": 320, "Check": 400}
 _TABS = {"Timeline": "Parts", "Sound": "Parts", "Trace": "Console"}  # each optional panel, and whose place it shares
 
 
@@ -33,10 +34,13 @@ class Docks(dict[str, QDockWidget]):
         self._retitling.timeout.connect(self._retitle)
         self._covered_by_errors: QDockWidget | None = None
         self._has_errors = False
+        self.switches: dict[str, QAction] = {}
+        """For each panel, the action that shows and hides it."""
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)  # tabs can be dragged
         window.setTabPosition(_AREA.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         window.setDocumentMode(True)
         window.setCorner(Qt.Corner.BottomRightCorner, _AREA.RightDockWidgetArea)
+        window.setCorner(Qt.Corner.BottomLeftCorner, _AREA.LeftDockWidgetArea)
         for title, panel in panels.items():
             dock = self[title] = QDockWidget(title, window)
             dock.setObjectName(title)
@@ -44,7 +48,10 @@ class Docks(dict[str, QDockWidget]):
             dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
             for moved in (dock.topLevelChanged, dock.visibilityChanged, dock.dockLocationChanged):
                 moved.connect(lambda _: self._retitling.start())
-            panel.setMinimumWidth(280 if title in ("Parameters", "Textures") else 160)
+            panel.setMinimumWidth(280 if title == "Parameters" or title in _SIDE_WIDTHS else 160)
+            switch = self.switches[title] = QAction(title, window, checkable=True)
+            switch.triggered.connect(lambda on, title=title: self.reveal(title) if on else self[title].hide())
+            dock.visibilityChanged.connect(switch.setChecked)
 
     def restore(self) -> None:
         self._arrange()
@@ -56,6 +63,18 @@ class Docks(dict[str, QDockWidget]):
     def reset(self) -> None:
         self._settings.declined_panels = []
         self._arrange()
+
+    def reveal(self, title: str) -> None:
+        """Bring a panel to the front. Those at the side take each other's place, so that the picture keeps its room."""
+        dock = self[title]
+        is_at_side = title in _SIDE_WIDTHS and self._is_at_side(dock)
+        for other in _SIDE_WIDTHS.keys() - {title} if is_at_side else ():
+            if self._is_at_side(self[other]):
+                self[other].hide()
+        dock.show()
+        dock.raise_()
+        if is_at_side:
+            self._window.resizeDocks([dock], [_SIDE_WIDTHS[title]], Qt.Orientation.Horizontal)
 
     def offer(self, titles: Collection[str]) -> None:
         """Show these of the optional panels and hide the others. One that the user has closed stays so."""
@@ -86,10 +105,10 @@ class Docks(dict[str, QDockWidget]):
                 covered.raise_()
 
     def _arrange(self) -> None:
-        for title, area in _PLACES.items():
+        for title, area in (_PLACES | dict.fromkeys(_SIDE_WIDTHS, _AREA.LeftDockWidgetArea)).items():
             self[title].setFloating(False)
             self._window.addDockWidget(area, self[title])
-            self[title].setVisible(title != "Textures")
+            self[title].setVisible(title not in _SIDE_WIDTHS)
         for title, host in _TABS.items():
             self[title].setFloating(False)
             self._window.tabifyDockWidget(self[host], self[title])
@@ -101,7 +120,7 @@ class Docks(dict[str, QDockWidget]):
         window, plays = self._window, "Timeline" in self._settings.offered_panels
         low = min(224, window.height() * 2 // 7) if plays else min(184, window.height() // 4)
         buttons = min(max(self._panels["Signals"].sizeHint().height() + 30, low), window.height() // 2)
-        left = (rest := window.width() - 346) * (10 if plays else 11) // 20
+        left = (rest := window.width() - 384) * (10 if plays else 11) // 20
         sizes = {"Parameters": (340, window.height() - buttons - 56), "Signals": (340, buttons)}
         sizes |= {"Parts": (left, low), "Console": (rest - left, low)}
         usual = {title: size for title, size in sizes.items() if window.dockWidgetArea(self[title]) == _PLACES[title]}
@@ -119,6 +138,9 @@ class Docks(dict[str, QDockWidget]):
 
         choose()
         QTimer.singleShot(0, self._window, choose)
+
+    def _is_at_side(self, dock: QDockWidget) -> bool:
+        return not dock.isFloating() and self._window.dockWidgetArea(dock) == _AREA.LeftDockWidgetArea
 
     def _sharing(self, dock: QDockWidget) -> list[QDockWidget]:
         return [other for other in self._window.tabifiedDockWidgets(dock) if not other.isHidden()]

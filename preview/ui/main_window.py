@@ -25,6 +25,7 @@ from preview.ui.parameter_panel import ParameterPanel
 from preview.ui.parts_panel import PartsPanel
 from preview.ui.playback import Playback
 from preview.ui.scenario_files import ScenarioFiles
+from preview.ui.side_panels import ENTRIES, SidePanel, rail
 from preview.ui.signal_panel import SignalPanel
 from preview.ui.texture_panel import TexturePanel
 from preview.ui.viewport import Viewport
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self.parts, self.console = PartsPanel(), Console()
         self.textures, self.exporter = TexturePanel(), Exporter(self)
         self.playback, self.scenarios = Playback(self), ScenarioFiles(self)
+        self.side = {title: SidePanel(self, entry) for title, entry in ENTRIES.items()}
         panels = {
             "Parameters": self.parameters,
             "Signals": self.signals,
@@ -60,6 +62,7 @@ class MainWindow(QMainWindow):
             "Parts": self.parts,
             "Console": self.console,
             "Textures": self.textures,
+            **self.side,
         }
         self.docks = Docks(self, settings, panels)
         self.commands = Commands(self)
@@ -75,19 +78,19 @@ class MainWindow(QMainWindow):
         self._panel_timer = QTimer(self, singleShot=True, interval=_PANEL_DELAY_MS)
         self._panel_timer.timeout.connect(self.refresh_panels)
         self._parts_replaced.connect(self.viewport.parts_changed, Qt.ConnectionType.QueuedConnection)
-        self._reported.connect(self._refresh_soon, Qt.ConnectionType.QueuedConnection)
-        self.parameters.edited.connect(self._refresh_soon)
+        self._reported.connect(self.refresh_soon, Qt.ConnectionType.QueuedConnection)
+        self.parameters.edited.connect(self.refresh_soon)
         self.parameters.refused.connect(self.say)
         self.signals.refused.connect(self.say)
-        for title in ("Timeline", "Trace", "Sound"):  # they are not kept up to date while out of view
-            self.docks[title].visibilityChanged.connect(lambda _: self._refresh_soon())
+        for title in ("Timeline", "Trace", "Sound", *self.side):  # they are not kept up to date while out of view
+            self.docks[title].visibilityChanged.connect(lambda _: self.refresh_soon())
         self.header.place_chosen.connect(self.edit)
         self.console.place_chosen.connect(self.edit)
         self.viewport.dragged_over.connect(self._take_drop)
         self.viewport.failed.connect(self.say)
         self.viewport.fell_back.connect(self._note_fallback)
         self.viewport.look_changed.connect(self._note_look)
-        for wake in (self.textures.wake, self.playback.sound.begin):
+        for wake in (self.textures.wake, self.playback.sound.begin, self.refresh_soon):
             self.viewport.first_drawn.connect(wake, Qt.ConnectionType.QueuedConnection)
 
     def appear(self) -> None:
@@ -131,6 +134,11 @@ class MainWindow(QMainWindow):
         self.docks.note_errors(bool(current_errors(media.report)))
         self.scenarios.refresh(self.document)
         self.playback.refresh()
+        for follower in self.commands.followers:
+            follower.refresh(self.document)
+        if self.viewport.frames_drawn:  # the picture goes first
+            for side_panel in self.side.values():
+                side_panel.refresh()
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(one_line(text), 8000)
@@ -141,12 +149,6 @@ class MainWindow(QMainWindow):
                 open_editor(self.settings.editor, path, line)
         except NoEditorError as error:
             self.say(str(error))
-
-    def reset_all(self) -> None:
-        self.document.reset_all()
-        for row in self.parameters.rows.values():
-            row.field.discard_typing()
-        self.refresh_panels()
 
     def set_always_on_top(self, on: bool) -> None:
         self.settings.always_on_top = on
@@ -166,6 +168,10 @@ class MainWindow(QMainWindow):
         self.docks.save()
         self._panel_timer.blockSignals(True)  # nothing may open the speaker again
         self.playback.close()
+        for side_panel in self.side.values():
+            side_panel.end()
+        for follower in self.commands.followers:
+            follower.end()
         self._remember()
         self.document.close()
 
@@ -198,17 +204,20 @@ class MainWindow(QMainWindow):
         picture.setMinimumSize(200, 120)
         column = line_up(middle, down=True, gap=0)
         column.addWidget(self.header)
-        column.addWidget(self.scenarios.banner)
+        for strip in (self.scenarios.banner, self.commands.client_view):
+            column.addWidget(strip)
         column.addWidget(picture, 1)
         column.addWidget(self.playback.bar)
+        self.statusBar().insertPermanentWidget(0, self.commands.comparison)
         self.setCentralWidget(middle)
+        self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, rail(self.commands.rail))
         middle.setFocus()
         self.viewport.pressed.connect(middle.setFocus)
         self.resize((self.screen().availableSize() * 0.92).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self.settings.geometry)
         self.docks.restore()
 
-    def _refresh_soon(self) -> None:
+    def refresh_soon(self) -> None:
         if not self._panel_timer.isActive():
             self._panel_timer.start()
 

@@ -53,5 +53,6 @@ def apply_theme(application: QApplication) -> None:
         for each in roles:
             palette.setColor(each, color(name))
     application.setPalette(palette)
-    application.setStyleSheet(Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(COLORS))
+    sheets = (path.read_text(encoding="utf-8") for path in sorted((RESOURCES / "style").glob("*.qss")))
+    application.setStyleSheet(Template("".join(sheets)).substitute(COLORS))
     application.setWindowIcon(icon("mobs"))
