@@ -1,7 +1,8 @@
 """The one description of a parameter, which feeds the panel, `--set`, the library and JSON."""
 
+import operator
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,8 +14,11 @@ from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Value: TypeAlias = bool | int | float | str
 Kind: TypeAlias = Literal["slider", "integer", "toggle", "color", "choice", "text", "seed"]
+Operator: TypeAlias = Literal["==", "!=", "<", "<=", ">", ">=", "and", "or"]
 
 LARGEST_SEED = 2**32 - 1
+CONDITION = limits.Limit(64, "comparisons", "64 comparisons")
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _TRUTH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
@@ -23,6 +27,42 @@ class OutOfRangeError(ScriptError):
     def __init__(self, message: str, nearest: Value) -> None:
         super().__init__(message)
         self.nearest = nearest
+
+
+class Condition(Struct, frozen=True):
+    """A parameter compared with a value or, for "and" and "or", other conditions."""
+
+    operator: Operator
+    name: str = ""
+    value: Value = True
+    terms: tuple["Condition", ...] = ()
+
+    def holds(self, values: Mapping[str, Value]) -> bool:
+        """`values` has one for every parameter, in its standard form."""
+        if self.operator in ("and", "or"):
+            return (all if self.operator == "and" else any)(term.holds(values) for term in self.terms)
+        if self.operator in _ORDERS:
+            return bool(_ORDERS[self.operator](float(values[self.name]), float(self.value)))
+        return (spell(values[self.name]) == spell(self.value)) == (self.operator == "==")
+
+    def comparisons(self) -> Iterator["Condition"]:
+        waiting = [(self, 0)]
+        while waiting:
+            term, depth = waiting.pop()
+            CONDITION.check(depth, "A condition")
+            if term.operator in ("and", "or"):
+                waiting += [(inner, depth + 1) for inner in reversed(term.terms)]
+            else:
+                yield term
+
+    def __str__(self) -> str:
+        """Such as: isUndead and (age > 0.5 or breed == "ice")."""
+        if self.operator in ("and", "or"):
+            return f" {self.operator} ".join(f"({term})" if term.terms else str(term) for term in self.terms)
+        if isinstance(self.value, bool) and self.operator in ("==", "!="):
+            return self.name if self.value == (self.operator == "==") else f"not {self.name}"
+        value = f'"{self.value}"' if isinstance(self.value, str) else spell(self.value)
+        return f"{self.name} {self.operator} {value}"
 
 
 class Parameter(Struct, frozen=True):
@@ -37,6 +77,16 @@ class Parameter(Struct, frozen=True):
     high: float = 0.0
     soft: bool = False
     options: tuple[Value, ...] = ()
+    when: Condition | None = None
+    """Its control is available only while this holds. Parts read its value all the same."""
+
+    def is_enabled(self, values: Mapping[str, Value]) -> bool:
+        """`values` has one for every parameter, as `resolve` gives them."""
+        return self.when is None or self.when.holds(values)
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.is_numeric or (self.type == "choice" and not any(isinstance(it, str) for it in self.options))
 
     @property
     def is_numeric(self) -> bool:
@@ -107,12 +157,22 @@ class Parameter(Struct, frozen=True):
 
 def check_parameters(parameters: Sequence[Parameter], owner: str) -> None:
     limits.PARAMETERS.check(len(parameters), owner)
-    if len({parameter.name for parameter in parameters}) < len(parameters):
+    by_name = {parameter.name: parameter for parameter in parameters}
+    if len(by_name) < len(parameters):
         raise ScriptError("Two parameters have the same name.")
     for parameter in parameters:
         arguments.number(parameter.high, "high", arguments.number(parameter.low, "low"))
         if repr(parameter.accept(parameter.default)) != repr(parameter.default):
             raise ScriptError(f"{parameter.name} does not take its own default.")
+        comparisons = list(parameter.when.comparisons()) if parameter.when else []
+        CONDITION.check(len(comparisons), f"The condition of {parameter.name}")
+        for term in comparisons:
+            if (other := by_name.get(term.name)) is None or other is parameter:
+                raise ScriptError(f"The condition of {parameter.name} must name another parameter of {owner}.")
+            if term.operator not in _ORDERS:
+                other.accept(term.value)
+            elif not other.is_ordered or isinstance(term.value, str):
+                raise ScriptError(f'The condition of {parameter.name} needs numbers on both sides of "{term}".')
 
 
 class Complaint(NamedTuple):
@@ -146,6 +206,13 @@ def resolve(
                 values[parameter.name] = usable
                 complaints.append(Complaint(parameter.name, str(error), f"Using {spell(usable)}."))
     return values, complaints
+
+
+def accepted(parameters: Sequence[Parameter], appearance: Mapping[str, object]) -> dict[str, Value]:
+    """The given values as these parameters take them: renamed, clamped or left out."""
+    values, present = resolve(parameters, appearance)[0], {parameter.name for parameter in parameters}
+    earlier = appearance.keys() - present
+    return {it.name: values[it.name] for it in parameters if it.name in appearance or not earlier.isdisjoint(it.was)}
 
 
 def spell(value: Value) -> str:

@@ -8,7 +8,8 @@ from msgspec import structs
 from builder_api.core import arguments, limits
 from builder_api.core.color import Color
 from builder_api.core.errors import ScriptError, describe
-from builder_api.core.parameters import LARGEST_SEED, Kind, Parameter, Value, resolve, spell
+from builder_api.core.parameters import LARGEST_SEED, Kind, Operator, Parameter, Value, resolve, spell
+from builder_api.script.conditions import FORMS, Logic, When, condition_from
 
 T = TypeVar("T", bound=Value)
 
@@ -23,6 +24,8 @@ class Labels(TypedDict, total=False):
     """The heading that it stands under."""
     was: str | Sequence[str]
     """An earlier name, so that stored values survive a rename."""
+    when: "When | Declaration[bool]"
+    """Its control is available only then: `when=isUndead`, `when=~isUndead`, `when=(age > 0.5) & (breed == "ice")`."""
 
 
 class Params:
@@ -46,15 +49,17 @@ class Params:
         return f"Params({values})"
 
 
-class Declaration(Generic[T]):
+class Declaration(Logic, Generic[T]):
     """A parameter in the body of `Params`. Read through `p`, it is its value."""
 
-    def __init__(self, parameter: Parameter) -> None:
-        self.parameter = parameter
+    def __init__(self, parameter: Parameter, when: When | None = None, origin: object = None) -> None:
+        self.parameter, self.when = parameter, when
+        self.origin = object() if origin is None else origin
+        """Shared with its copies, so that a condition finds the name that it was given."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         # A copy, since `width = depth = b.slider(...)` declares two.
-        setattr(owner, name, Declaration(structs.replace(self.parameter, name=name)))
+        setattr(owner, name, Declaration(structs.replace(self.parameter, name=name), self.when, self.origin))
 
     @overload
     def __get__(self, p: None, owner: type) -> Self: ...
@@ -66,6 +71,47 @@ class Declaration(Generic[T]):
         name = self.parameter.name
         value = p.__dict__[name] = _read(p, name)  # later reads find it there, at the speed of a plain attribute
         return cast(T, value)
+
+    def as_condition(self) -> When:
+        if self.parameter.type != "toggle":
+            raise ScriptError(f"Only a toggle is a condition by itself. Compare others, in brackets: {FORMS}.")
+        return When("==", self.origin, True)
+
+    def __invert__(self: "Declaration[bool]") -> When:
+        return ~self.as_condition()
+
+    def __and__(self: "Declaration[bool]", other: "When | Declaration[bool]") -> When:
+        return self.as_condition() & other
+
+    def __or__(self: "Declaration[bool]", other: "When | Declaration[bool]") -> When:
+        return self.as_condition() | other
+
+    def __eq__(self, value: T) -> When:  # type: ignore[override]
+        return self._compared("==", value)
+
+    def __ne__(self, value: T) -> When:  # type: ignore[override]
+        return self._compared("!=", value)
+
+    def __lt__(self, value: float) -> When:
+        return self._compared("<", value)
+
+    def __le__(self, value: float) -> When:
+        return self._compared("<=", value)
+
+    def __gt__(self, value: float) -> When:
+        return self._compared(">", value)
+
+    def __ge__(self, value: float) -> When:
+        return self._compared(">=", value)
+
+    __hash__ = object.__hash__
+
+    def _compared(self, operator: Operator, value: object) -> When:
+        if operator in ("==", "!="):
+            return When(operator, self.origin, structs.replace(self.parameter, name="The condition").accept(value))
+        if not self.parameter.is_ordered:
+            raise ScriptError(f"Only numbers can be compared with {operator}. Use == or !=.")
+        return When(operator, self.origin, arguments.number(value, "What a parameter is compared with"))
 
 
 class FolderDeclaration:
@@ -146,9 +192,11 @@ def seed(default: int = 0, **labels: Unpack[Labels]) -> Declaration[int]:
 def parameters_of(params: type[Params]) -> tuple[Parameter, ...]:
     """A class's parameters in the order written, those of its bases first."""
     found: list[Parameter] = []
+    declared = (it for base in params.__mro__ for it in vars(base).values() if isinstance(it, Declaration))
+    names = {it.origin: it.parameter.name for it in reversed(list(declared))}
     for member in _members(params):
         if isinstance(member, Declaration):
-            found.append(member.parameter)
+            found.append(_with_condition(member, names))
         elif isinstance(member, FolderDeclaration):
             found += member.parameters
     limits.PARAMETERS.check(len(found), "Params")
@@ -168,6 +216,13 @@ def recording(params: type[Params], values: Mapping[str, Value], reads: set[str]
 
 def _members(params: type[Params]) -> list[object]:
     return list({name: member for base in reversed(params.__mro__) for name, member in vars(base).items()}.values())
+
+
+def _with_condition(declared: Declaration[Any], names: Mapping[object, str]) -> Parameter:
+    """A name that is not found stays empty, which `check_parameters` reports."""
+    if declared.when is None:
+        return declared.parameter
+    return structs.replace(declared.parameter, when=declared.when.named(lambda origin: names.get(origin, "")))
 
 
 def _read(p: object, name: str) -> Value:
@@ -194,7 +249,8 @@ def _declare(kind: Kind, default: object, labels: Mapping[str, Any], **details: 
         arguments.one_of(key, tuple(Labels.__annotations__), f"An argument of {kind}")
         if key == "was":
             details[key] = tuple(arguments.text(name, key) for name in ([given] if isinstance(given, str) else given))
-        else:
+        elif key != "when":
             details[key] = arguments.text(given, key)
     parameter = Parameter("", kind, "", **details)
-    return Declaration(structs.replace(parameter, default=parameter.accept(default)))
+    when = condition_from(labels["when"]) if "when" in labels else None
+    return Declaration(structs.replace(parameter, default=parameter.accept(default)), when)

@@ -13,7 +13,7 @@ from builder_api.library import PartStatus
 from builder_api.library.media_library import Snapshot
 from builder_api.script.outline import Outline
 from builder_api.script.parts import PARTS, PICTURES
-from preview.cli.script_options import add_script_options, opened, print_messages
+from preview.cli.script_options import add_script_options, appearance_from, opened, print_messages
 from preview.model.summaries import summary
 
 
@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
         outline = library.outline(script)
         # The pictures that Mobs would render itself say nothing about the script, and need OpenGL.
         parts = [part for part in PARTS if part in outline.parts or part not in PICTURES]
-        snapshot = library.snapshot(script, parts, dict(options.set))
+        snapshot = library.snapshot(script, parts, appearance_from(options, library, script))
     print_messages(script, snapshot)
     if options.json:
         print(json.dumps(_as_json(script, outline, snapshot), indent=2))

@@ -2,15 +2,17 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from builder_api.core.errors import did_you_mean
+from builder_api.core.parameters import Value
 from builder_api.core.text import plain
 from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
+from builder_api.library.presets import preset_values, without
 from builder_api.playback.references import doubts
 from preview.model.scenario import SUFFIX, Scenario, difference, locate, read_scenario
 
@@ -26,7 +28,24 @@ def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = Fals
     parser.add_argument(
         "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set a parameter (repeatable)"
     )
+    parser.add_argument("--preset", metavar="NAME", help="start from one of the script's presets")
     parser.add_argument("--media", metavar="DIR", type=Path, help="the media root, if not the one around SCRIPT")
+
+
+def appearance_from(
+    options: argparse.Namespace, library: MediaLibrary, script: str, given: Mapping[str, Value] | None = None
+) -> dict[str, Value]:
+    """--preset, or else `given`, with --set on top. What the script no longer takes of a preset is a warning."""
+    settings: dict[str, Value] = dict(options.set)
+    if options.preset is None and not (given and settings):
+        return {**(given or {}), **settings}
+    parameters = library.outline(script).parameters
+    if options.preset is None:
+        return without(given or {}, settings, parameters) | settings
+    values, complaints = preset_values(library.path_of(script) or options.script, options.preset, parameters, settings)
+    for complaint in complaints:
+        _print_output(f'{script}: warning: preset "{options.preset}": {complaint}')
+    return values
 
 
 def check_paths(script: Path, media: Path | None) -> None:

@@ -1,10 +1,10 @@
 """One open script: its library, its media object, its time, and the values that the user has changed."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from builder_api.core.parameters import Complaint, Parameter, Value, resolve
+from builder_api.core.parameters import Complaint, Parameter, Value, accepted, resolve
 from builder_api.library import GameObject, MediaLibrary
 from builder_api.library.files import absolute
 from builder_api.script.parts import PARTS, PICTURES
@@ -28,6 +28,8 @@ class Document:
         """`close` waits for whoever holds it."""
         self.media = self.library.request(self._object, self._wanted)
         self.recording = Recording(self._object)
+        self.locks: frozenset[str] = frozenset()
+        """The names that were locked against rolls. `locked` has them as the script takes them now."""
         self.transport = Transport(self.media, self.recording)
         self.scenario: Scenario | None = None
         """The one that was last opened or saved."""
@@ -59,23 +61,59 @@ class Document:
         """As the script takes them now: renamed, clamped or left out. If it cannot be read, as they are."""
         if self.media.report.outline is None:
             return dict(appearance)
-        values = resolve(parameters := self.parameters, appearance)[0]
-        return {it.name: values[it.name] for it in parameters if appearance.keys() & {it.name, *it.was}}
+        return accepted(self.parameters, appearance)
 
-    def set(self, parameter: Parameter, value: Value | None) -> None:
-        """None resets it. It holds for the whole timeline, unless changes are being recorded."""
-        if self.recording.is_on:
-            self.recording.record({parameter.name: parameter.default if value is None else value}, self.transport.now)
-            return
-        taken = {other.name for other in self.parameters} - {parameter.name}
-        values = {} if value is None else {parameter.name: value}
-        self.recording.set_throughout(values, {parameter.name, *parameter.was} - taken, self.transport.now)
+    def set(self, parameter: Parameter, value: Value | None, gesture: object = None) -> None:
+        """None resets it. It holds for the whole timeline, unless changes are being recorded.
+
+        Changes in a row with the same `gesture`, such as a drag, are undone together.
+        """
+        recording, now = self.recording, self.transport.now
+        with recording.step(f"{'Reset' if value is None else 'Set'} {parameter.title}", gesture):
+            if recording.is_on:
+                recording.record({parameter.name: parameter.default if value is None else value}, now)
+            else:
+                taken = {other.name for other in self.parameters} - {parameter.name}
+                values = {} if value is None else {parameter.name: value}
+                recording.set_throughout(values, {parameter.name, *parameter.was} - taken, now)
+
+    def apply(self, appearance: Mapping[str, Value], title: str) -> None:
+        """Replace all values, as one step to undo. What is not given, or equals its default, counts as untouched."""
+        defaults = {it.name: repr(it.default) for it in self.parameters}
+        changed = {name: value for name, value in appearance.items() if repr(value) != defaults.get(name)}
+        self.start_from(self.recording.preset, changed, title)
 
     def reset_all(self) -> None:
-        if not self.recording.is_on:
-            self.recording.load({}, [], self.transport.now)
-        elif defaults := {it.name: it.default for it in self.parameters if self.is_changed(it)}:
-            self.recording.record(defaults, self.transport.now)
+        self.start_from(None, {}, "Reset All")
+
+    def start_from(self, preset: str | None, appearance: Mapping[str, Value], title: str) -> None:
+        """Replace all values and the name of the preset that they came from, as one step to undo."""
+        recording, now = self.recording, self.transport.now
+        with recording.step(title):
+            recording.preset = preset
+            if not recording.is_on:
+                recording.replace(appearance, [], now)
+                return
+            old, new = (resolve(self.parameters, values)[0] for values in (self.overrides, appearance))
+            if different := {name: value for name, value in new.items() if repr(value) != repr(old[name])}:
+                recording.record(different, now)
+
+    def undo(self) -> None:
+        self.recording.restore(self.recording.history.undo(), self.transport.now)
+
+    def redo(self) -> None:
+        self.recording.restore(self.recording.history.redo(), self.transport.now)
+
+    @property
+    def locked(self) -> list[str]:
+        """The parameters that rolls leave alone, by their present names."""
+        earlier = self.locks - {it.name for it in self.parameters}
+        return [it.name for it in self.parameters if it.name in self.locks or not earlier.isdisjoint(it.was)]
+
+    def lock(self, parameters: Iterable[Parameter], on: bool) -> None:
+        present = {it.name for it in self.parameters}
+        for it in parameters:
+            self.locks = self.locks | {it.name} if on else self.locks - {it.name} - ({*it.was} - present)
 
     def reload(self) -> None:
         self.library.reload(self._object)

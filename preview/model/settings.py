@@ -10,6 +10,7 @@ import platformdirs
 from builder_api.core.atomic import write_atomically
 from builder_api.core.parameters import Value
 from builder_api.library.files import absolute
+from preview.model.document import Document
 
 log = logging.getLogger("preview")
 
@@ -22,6 +23,13 @@ class Opening(msgspec.Struct):
     script: str
     media: str | None = None
     overrides: dict[str, Value] = {}
+    locks: list[str] = []
+    preset: str | None = None
+
+    @staticmethod
+    def of(document: Document) -> "Opening":
+        media = str(document.media_root) if document.media_root else None
+        return Opening(str(document.path), media, document.overrides, sorted(document.locks), document.recording.preset)
 
 
 class Settings(msgspec.Struct):
@@ -59,6 +67,17 @@ class Settings(msgspec.Struct):
 
     def overrides_for(self, script: Path) -> dict[str, Value]:
         return next((old.overrides for old in self.recent if old.script == str(absolute(script))), {})
+
+    def opening_of(self, script: Path) -> Opening:
+        path = str(absolute(script))
+        return next((old for old in self.recent if old.script == path), Opening(path))
+
+    def reopen(self, script: Path, media_root: Path | None) -> Document:
+        """With the values, the locks and the preset that it was left with."""
+        left = self.opening_of(script)
+        document = Document(script, media_root, left.overrides)
+        document.locks, document.recording.preset = frozenset(left.locks), left.preset
+        return document
 
     def remember(self, opening: Opening) -> None:
         self.recent = [opening, *(old for old in self.recent if old.script != opening.script)][:_MOST_RECENT]
