@@ -87,8 +87,8 @@ class Modules:
     """The modules of one run."""
 
     def __init__(self, guards: Guards, chance: Chance) -> None:
-        self._guards = guards
-        self._chance = chance
+        self.guards = guards
+        self.chance = chance
         self._makers: dict[str, Callable[[], dict[str, Any]]] = {
             **{name: members.copy for name, members in _FIXED.items()},
             "abc": lambda: {
@@ -113,14 +113,14 @@ class Modules:
         return None
 
     def _own_class(self, kind: Any, decorator: str) -> Any:
-        if not (isinstance(kind, type) and self._guards.owns(kind)):
+        if not (isinstance(kind, type) and self.guards.owns(kind)):
             raise ScriptError(f"{decorator} works only on a class that the script defines.")
         return kind
 
     def _collections(self) -> dict[str, Any]:
         def namedtuple(name: str, fields: Any, *, defaults: Any = None) -> type:
             made = collections.namedtuple(name, fields, defaults=defaults, module=SCRIPT_MODULE_NAME)  # type: ignore[misc]
-            return self._guards.adopt(made)
+            return self.guards.adopt(made)
 
         kinds = words("Callable Collection Generator Hashable Iterable Iterator Mapping MutableMapping Sequence Set")
         return _pick(collections, words("Counter OrderedDict defaultdict deque")) | {
@@ -135,7 +135,7 @@ class Modules:
             annotations = vars(self._own_class(kind, "dataclass")).get("__annotations__", {})
             annotations.update({name: re.sub(r"^\w+\.", "", str(text)) for name, text in annotations.items()})
             # Field names end up in generated code. They come from annotated names alone, which the policy has seen.
-            return self._guards.adopt(dataclasses.dataclass(**options)(kind))
+            return self.guards.adopt(dataclasses.dataclass(**options)(kind))
 
         names = words("field fields replace asdict astuple is_dataclass InitVar KW_ONLY FrozenInstanceError")
         return _pick(dataclasses, names) | {"dataclass": dataclass}
@@ -143,7 +143,7 @@ class Modules:
     def _functools(self) -> dict[str, Any]:
         def wraps(wrapped: Any) -> Callable[[Any], Any]:
             def rename(wrapper: Any) -> Any:
-                if self._guards.owns(wrapper) and self._guards.owns(wrapped):
+                if self.guards.owns(wrapper) and self.guards.owns(wrapped):
                     wrapper.__name__, wrapper.__doc__, wrapper.__wrapped__ = wrapped.__name__, wrapped.__doc__, wrapped
                 return wrapper
 
@@ -155,14 +155,14 @@ class Modules:
         }
 
     def _random(self) -> dict[str, Any]:
-        chance = self._chance
+        chance = self.chance
 
         class Random(random.Random):
             def seed(self, a: Any = None, version: int = 2) -> None:
                 super().seed(chance.seed_or_fresh(a), version)
 
         Random.__module__ = SCRIPT_MODULE_NAME
-        self._guards.allow(Random, _DRAWS)
+        self.guards.allow(Random, _DRAWS)
         shared = Random(0)
         return _pick(shared, _DRAWS) | {"Random": Random, "seed": chance.follow(shared.seed)}
 

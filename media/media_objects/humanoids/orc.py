@@ -1,11 +1,8 @@
 """A tusked orc warrior with an axe."""
 
-from collections.abc import Callable, Mapping
-
 import builder_api as b
 from lib import figure_clips as clips
-from lib import orc_body, orc_gear, orc_paint
-from lib.figure import Points, fade
+from lib import orc_body, orc_paint, orc_shape
 
 GIANT = 1.9  # times the usual size
 
@@ -29,32 +26,21 @@ class Params(b.Params):
     rotAmount = b.slider(0.4, 0, 1, group="Health", help="How far an undead orc has decayed")
 
 
+def randomize(roll: b.Roll) -> None:
+    age = roll.between(Params.age, 0, 1)
+    roll.color(Params.skinColor, {"#62853a": 4, "#3f7350": 2, "#8a8a3c": 2, "#8a5a3a": 1, "#5c7480": 1}, spread=0.2)
+    roll.bell(Params.muscle, 0.35 - 0.7 * age, 0.45)
+    roll.bell(Params.belly, 0.5 * age, 0.4)
+    roll.bell(Params.tusks, age - 0.4, 0.45)
+    roll.keep(Params.isGiganticSize)  # one giant would dwarf the rest of a crowd
+    roll.between(Params.woundAmount, 0.2, 0.9, chance=0.3)
+    roll.one_of(Params.hasThePox, Params.isUndead, chance=0.3)
+
+
 def mesh(p: Params) -> b.Mesh:
-    rig, flesh = orc_body.BUILD.rig(), orc_body.flesh()
-
-    tusks = b.morpher(orc_gear.tusks(1), {"tusks": orc_gear.tusks(1.55)}).apply({"tusks": p.tusks})
-    head = b.combine([flesh.pick("head"), tusks, orc_gear.features()]).bind(rig, "head")
-    face = {"nose": p.nose + 0.3 * p.age, "jaw": p.jaw, "brow": p.brow, "ears": p.ears, "age": p.age**2}
-
-    trunk, hands = flesh.pick("trunk"), flesh.pick("hands")
-    is_left = fade(hands.positions[:, 0], -0.1, 0.1)
-    body = [
-        orc_body.BUILD.skin_trunk(b.combine([trunk, orc_gear.harness(trunk), orc_gear.shoulder_guard()]), rig),
-        orc_gear.limbs(rig),
-    ]
-    orc = [
-        _morphed(head, orc_body.FACE_MORPHS, face).with_attachment("mouth", orc_body.on_face(0, -0.06, 0.14), "head"),
-        _morphed(b.combine(body), orc_body.BODY_MORPHS, {"belly": p.belly, "muscle": p.muscle}),
-        hands.skin(rig, {"hand.L": is_left, "hand.R": 1 - is_left}),
-        orc_gear.axe().bind(rig, "hand.R"),
-    ]
-    return b.combine(orc).scale(GIANT if p.isGiganticSize else 1)
-
-
-def _morphed(base: b.Mesh, morphs: Mapping[str, Callable[[Points], Points]], weights: dict[str, float]) -> b.Mesh:
-    """Only the targets in use are made."""
-    used = {name: weight for name, weight in weights.items() if weight}
-    return b.morpher(base, {name: base.deform(morphs[name]) for name in used}).apply(used) if used else base
+    face = {"nose": p.nose + 0.3 * p.age, "jaw": p.jaw, "brow": p.brow, "ears": p.ears, "tusks": p.tusks}
+    weights = {**face, "age": p.age**2, "belly": p.belly, "muscle": p.muscle}
+    return b.morpher(orc_shape.morphable(), {}).apply(weights).scale(GIANT if p.isGiganticSize else 1)
 
 
 def texture(p: Params) -> dict[str, b.Material]:

@@ -13,11 +13,13 @@ from lib.fields import Array, blend, near, on_left, point, rise
 _EYE, _CROWN = on_head(*canine_head.EYE), on_head(0, 0.07, 0)[1]
 
 
+@b.remembered
 def hide(face: Face) -> b.Mesh:
     """All that has fur painted on it."""
     return b.combine([canine_body.body(), canine_head.head(face), canine_head.jaw(face)]).slot("fur").unwrap()
 
 
+@b.remembered
 def wolf(face: Face, *, youth: float, ice: float, is_undead: bool) -> b.Mesh:
     """Rigged, and about as large as a grown wolf whatever its `youth`."""
     skin = hide(face)

@@ -29,6 +29,7 @@ JOINTS = b.mirror_joints(
 RIG = b.skeleton(JOINTS)
 
 
+@b.remembered
 def body() -> b.Mesh:
     trunk = [
         b.ellipsoid((0, 0.61, 0.14), (0.122, 0.172, 0.25), (10, 0, 0), strength=1.5),  # ribcage
@@ -84,6 +85,7 @@ def _paw(at: Point, size: float) -> list[b.Blob]:
 TOES = [(-0.032, 0.034), (-0.0125, 0.058), (0.0125, 0.058), (0.032, 0.034)]
 
 
+@b.remembered
 def claws() -> dict[str, b.Mesh]:
     """By the joint that carries them."""
     claw = b.tube([(0, 0.02, 0.016), (0, 0.016, 0.032), (0, 0.004, 0.043)], [0.006, 0.0045, 0], 5)

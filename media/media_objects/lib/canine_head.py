@@ -87,6 +87,7 @@ def _ear(side: int, height: float) -> list[b.Blob]:
     return ribs
 
 
+@b.remembered
 def features(face: Face, youth: float) -> dict[str, b.Mesh]:
     """All that is not fur, by the joint that carries it. A pup has wide pupils and milk teeth."""
     upper, lower = _teeth(face, 1 - 0.55 * youth)

@@ -22,6 +22,7 @@ def tail(up: float, aside: float = 0) -> Pose:
     return {f"tail{i + 1}": (up * share, aside, 0) for i, share in enumerate((1, 0.4, 0.25, 0.15))}
 
 
+@b.remembered
 def idle() -> b.Clip:
     """It breathes, looks about and twitches an ear."""
     out: Pose = {"move": (0, -0.008, 0), "neck": 6, "jaw": 1}
@@ -38,6 +39,7 @@ def idle() -> b.Clip:
     return _planted(b.clip([_keyed(poses, loop=6), twitch]), [*FORE, *HIND], rate=8)
 
 
+@b.remembered
 def walk(limp: float = 0) -> b.Clip:
     """With a `limp`, it spares its left forepaw, and carries its head and tail low."""
     poses: dict[float, Pose] = {}
@@ -68,6 +70,7 @@ def walk(limp: float = 0) -> b.Clip:
     )
 
 
+@b.remembered
 def howl() -> b.Clip:
     breath: Pose = {"move": (0, -0.025, -0.01), "neck": 14, "head": 6}
     raised: Pose = {"move": (0, -0.075, -0.035), "hips": -6, "neck": -27, "head": -27, "jaw": 24}
@@ -83,6 +86,7 @@ def howl() -> b.Clip:
     return _planted(_keyed(poses), [*FORE, *HIND], rate=15)
 
 
+@b.remembered
 def hit() -> b.Clip:
     flinch: Pose = {"move": (-0.04, -0.06, -0.06), "chest": (3, -6, 4), "neck": (-6, -22, 0), "head": (-8, -16, 14)}
     cower: Pose = {"move": (-0.015, -0.045, -0.03), "neck": (16, -6, 0), "jaw": 8}
@@ -95,6 +99,7 @@ def hit() -> b.Clip:
     return _planted(_keyed(poses), [*FORE, *HIND])
 
 
+@b.remembered
 def attack() -> b.Clip:
     """It crouches, springs with its forepaws off the ground, and bites."""
     fierce = ears(50) | tail(38)
@@ -116,6 +121,7 @@ def attack() -> b.Clip:
     return clip
 
 
+@b.remembered
 def die() -> b.Clip:
     """Its legs give way, and it keels over onto its right side."""
     slack = ears(30) | {"jaw": 14}

@@ -17,6 +17,7 @@ HEAD, HEAD_SIZE = (0, 1.815, 0.155), 1.2
 _FACE_DETAIL = 2.6  # the head is unwrapped this much larger, so that it gets more of the atlas
 
 
+@b.remembered
 def flesh() -> b.Mesh:
     """The trunk, the head and the hands."""
     fist = at_wrist(hand(58, 0.0112, 1500).scale(2.0))

@@ -17,6 +17,7 @@ def tusks(length: float) -> b.Mesh:
     return orc_body.on_neck(pair(tusk)).named("tusks").slot("bone")
 
 
+@b.remembered
 def features() -> b.Mesh:
     """Eyes, small teeth, a topknot, a beard and an earring."""
     eye = b.sphere(0.0165, 16, 10).project_plane().rotate(y=6).translate(0.042, 0.019, 0.0765)

@@ -1,4 +1,6 @@
-"""The orc's materials. Whatever no parameter changes comes first in each chain, and so is remembered."""
+"""The orc's materials."""
+
+from typing import NamedTuple
 
 import builder_api as b
 from lib import orc_body
@@ -17,36 +19,45 @@ _CUTS: list[tuple[Point, Point, float]] = [
 _RIBCAGE = (0.17, 1.3, 0.12)
 
 
+class _Masks(NamedTuple):
+    shade: b.Texture
+    creases: b.Texture
+    normal: b.Texture
+    pox: b.Texture
+    sores: b.Texture
+    gashes: b.Texture
+
+
 def skin(color: b.Color, age: float, wounds: float, has_pox: bool, rot: float | None) -> b.Material:
     """`rot` is None for the living."""
+    masks = _masks()
+    shade = masks.shade.mix(0.3, masks.creases.levels(high=0.25 + 0.7 * age))
+    painted = shade.ramp(_tones(b.mix_colors(color, "#8d9080", 0.3 * age), is_undead=rot is not None))
+    if has_pox:
+        painted = masks.pox.over(painted)
+    if rot:
+        painted = masks.sores.ramp(_decay(rot)).over(painted)
+    if wounds:
+        painted = masks.gashes.ramp(_blood(wounds)).over(painted)
+    return b.Material(painted, roughness=0.58, specular=0.7, normal=masks.normal)
+
+
+@b.remembered
+def _masks() -> _Masks:
+    """All are made even for a healthy orc, so that no switch ever waits for one."""
     maps = b.surface_maps(orc_body.flesh(), 1024)
     creases, blotches = b.blob_mask(maps, _creases()), maps.noise(9, 5)
     relief = maps.noise(110, 1, kind="cracks").levels(0, 0.35, low=0.82).mix(0, creases)
     shade = maps.occlusion(0.14).levels(0.25, 1, 0.8, low=0.2) * blotches.levels(0.25, 0.75, low=0.78)
     # Black is kept for the war paint, so that one ramp colours everything.
     shade = shade.mix(0.2, b.blob_mask(maps, _shadows())).mix(0, b.blob_mask(maps, _war_paint()))
-    shade = shade.mix(0.3, creases.levels(high=0.25 + 0.7 * age))
-
-    # These are made even for a healthy orc, so that no switch ever waits for them.
     boils = maps.noise(26, 1, 3, kind="cellular") + blotches.levels(0.65, 0.3, high=0.22)
     pox = boils.ramp({0.1: "#f0e090", 0.17: "#d8a050", 0.22: "#9c2c28", 0.42: "#90403000"})
     gashes = b.blob_mask(maps, [it for cut in _CUTS for it in _cut(*cut)]) * blotches.levels(0.1, 0.6)
     ribcage = b.blob_mask(maps, [lump(_RIBCAGE, (0.1, 0.12, 0.12), firm=0.4)])
-    sores = (
-        maps.noise(8, 5, 6)
-        .levels(0, 0.86, high=0.86)
-        .mix(0.86, ribcage)
-        .mix(1, b.blob_mask(maps, _ribs()) * ribcage.levels(0.36, 0.55))
-    )
-
-    painted = shade.ramp(_tones(b.mix_colors(color, "#8d9080", 0.3 * age), is_undead=rot is not None))
-    if has_pox:
-        painted = pox.over(painted)
-    if rot:
-        painted = sores.ramp(_decay(rot)).over(painted)
-    if wounds:
-        painted = gashes.ramp(_blood(wounds)).over(painted)
-    return b.Material(painted, roughness=0.58, specular=0.7, normal=relief.normal_map(0.0012))
+    sores = maps.noise(8, 5, 6).levels(0, 0.86, high=0.86).mix(0.86, ribcage)
+    sores = sores.mix(1, b.blob_mask(maps, _ribs()) * ribcage.levels(0.36, 0.55))
+    return _Masks(shade, creases, relief.normal_map(0.0012), pox, sores, gashes)
 
 
 def _tones(color: b.Color, is_undead: bool) -> dict[float, b.Color]:
@@ -69,6 +80,7 @@ def _blood(wounds: float) -> dict[float, b.Color]:
     return {start + at * (0.95 - start): b.mix_colors("#50182000", it, min(5 * wounds, 1)) for at, it in colors.items()}
 
 
+@b.remembered
 def eyes(is_undead: bool) -> b.Material:
     iris = b.radial_gradient(64)
     if is_undead:
@@ -79,6 +91,7 @@ def eyes(is_undead: bool) -> b.Material:
     return b.Material(colors, roughness=0.2, emissive=colors, glow=0.4)
 
 
+@b.remembered
 def gear() -> dict[str, b.Material]:
     stains, grain = b.noise(256, 4, 6), b.noise(256, 24, 2, kind="cracks")
     dents = b.noise(256, 7, 2, kind="cellular").normal_map(0.012)
