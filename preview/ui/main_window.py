@@ -106,7 +106,7 @@ class MainWindow(QMainWindow):
             self.scenarios.open(path)
         else:
             self._remember()
-            self.replace_document(Document(path, media_root, self.settings.overrides_for(path)))
+            self.replace_document(self.settings.reopen(path, media_root))
 
     def replace_document(self, document: Document) -> None:
         old = self.document
@@ -208,7 +208,7 @@ class MainWindow(QMainWindow):
             column.addWidget(strip)
         column.addWidget(picture, 1)
         column.addWidget(self.playback.bar)
-        self.statusBar().insertPermanentWidget(0, self.commands.comparison)
+        self.statusBar().addWidget(self.commands.comparison, 1)
         self.setCentralWidget(middle)
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, rail(self.commands.rail))
         middle.setFocus()
@@ -222,8 +222,5 @@ class MainWindow(QMainWindow):
             self._panel_timer.start()
 
     def _remember(self) -> None:
-        media_root = self.document.media_root
-        self.settings.remember(
-            Opening(str(self.document.path), str(media_root) if media_root else None, self.document.overrides)
-        )
+        self.settings.remember(Opening.of(self.document))
         self.settings.save()
