@@ -25,6 +25,7 @@ class Site(NamedTuple):
     timeout: float = limits.BUILD_SECONDS
     cache: bool = True
     background: bool = False
+    disk_budget: int = limits.GB
 
 
 class Outcome(NamedTuple):
