@@ -5,6 +5,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from builder_api.core import arguments, limits
@@ -17,7 +18,7 @@ from builder_api.sandbox.importer import Importer
 from builder_api.sandbox.messages import Done, Job
 from builder_api.sandbox.script_builtins import make_builtins
 from builder_api.sandbox.script_modules import Modules
-from builder_api.script import files, parts
+from builder_api.script import files, parts, rolling
 from builder_api.script.forms import form_of
 from builder_api.script.outline import Outline
 from builder_api.script.params import Params, morph_folders_of, parameters_of, recording
@@ -73,6 +74,9 @@ class Run:
             return None, wire.pack(
                 Outline(parameters_of(params), tuple(functions), docstring, morph_folders_of(params))
             )
+        if job.part == rolling.ROLL and job.roll:
+            randomize = partial(self._randomize, scope.get(rolling.RANDOMIZE), chance)
+            return None, wire.pack(rolling.rolled(parameters_of(params), job.values, job.roll, randomize))
 
         self._printed.clear()  # what the top level prints belongs to the outline
         self._p = recording(params, job.values, self._reads)
@@ -81,11 +85,24 @@ class Run:
             {id(other): self._shared(name, other) for name, other in functions.items() if other is not function}
         )
         chance.start_part(job.part)
-        if self._guards.owns(function) and (code := getattr(inspect.unwrap(function), "__code__", None)):
-            self._blame = [line_in(code)]
+        self._start_blame(function)
         returned = function(self._p) if _takes_p(function, job.part) else function()
         built = parts.accept(job.part, returned)
         return form_of(job.part, returned, built), wire.pack(built)
+
+    def _randomize(self, function: object, chance: Chance, roll: rolling.Roll, seed: int) -> None:
+        if function is None or isinstance(function, Module):
+            return
+        self._start_blame(function)
+        if not callable(function) or not _accepts(function, 1):
+            raise ScriptError("randomize must be a function of one argument: def randomize(roll: b.Roll) -> None.")
+        chance.start_part(f"{rolling.ROLL} {seed}")
+        if (returned := function(roll)) is not None:
+            raise ScriptError(f"randomize returned {describe(returned)}. Give values with roll.set(Params.NAME, ...).")
+
+    def _start_blame(self, function: Any) -> None:
+        if self._guards.owns(function) and (code := getattr(inspect.unwrap(function), "__code__", None)):
+            self._blame = [line_in(code)]
 
     def _shared(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
         """Called with this run's `p`, another part comes from the library. With anything else it is a function."""
@@ -115,12 +132,16 @@ class Run:
             self._print(text)
 
 
+def _accepts(function: Callable[..., Any], count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*[None] * count)
+    except TypeError:
+        return False
+    return True
+
+
 def _takes_p(function: Callable[..., Any], part: str) -> bool:
-    signature = inspect.signature(function)
-    for given in ([None], []):
-        try:
-            signature.bind(*given)
-        except TypeError:
-            continue
-        return bool(given)
-    raise ScriptError(f"{part} must take p or nothing, not {describe(', '.join(signature.parameters))}.")
+    if (takes := _accepts(function, 1)) or _accepts(function, 0):
+        return takes
+    taken = ", ".join(inspect.signature(function).parameters)
+    raise ScriptError(f"{part} must take p or nothing, not {describe(taken)}.")

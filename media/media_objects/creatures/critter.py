@@ -13,16 +13,24 @@ STILL = (0.0, 0.0, 0.0)
 class Params(b.Params):
     size = b.slider(1, 0.2, 3, group="Shape", help="At 1 it is about 1.4 m across")
     legs = b.integer(3, 2, 4, group="Shape", help="On each side")
-    pincers = b.slider(0.95, 0.7, 1.4, group="Shape")
+    pincers = b.slider(0.95, 0.7, 1.4, group="Shape", help="Their size")
     dome = b.slider(0.5, 0, 1, group="Shape", help="The height of the shell")
     spikes = b.integer(5, 0, 8, group="Shape", help="In its crown")
-    grin = b.slider(0.8, 0, 1, group="Face")
+    grin = b.slider(0.8, 0, 1, group="Face", help="The width of its smile")
     stalks = b.slider(0.55, 0, 1, group="Face", help="The length of the eye stalks")
     scowl = b.slider(0.5, -1, 1, group="Face", help="From worried to fierce")
     shellColor = b.color("#d8391f", group="Surface")
     skinColor = b.color("#f2793a", group="Surface")
     eyeColor = b.color("#1fa6a0", group="Surface")
-    spots = b.slider(0.6, 0, 1, group="Surface")
+    spots = b.slider(0.6, 0, 1, group="Surface", help="On its shell")
+
+
+def randomize(roll: b.Roll) -> None:
+    roll.bell(Params.size, 1, 0.13)
+    shell = roll.color(Params.shellColor, ["#d8391f", "#2f62b8", "#4f8a3c", "#7a3fa0", "#c8901c"], spread=0.25)
+    roll.color(Params.skinColor, [b.mix_colors(shell, "#ffc070", 0.45)])
+    roll.color(Params.eyeColor, ["#1fa6a0", "#e0b020", "#5a3820"])
+    roll.between(Params.scowl, -1, 1)
 
 
 def mesh(p: Params) -> b.Mesh:

@@ -16,11 +16,21 @@ GROWN_AT, GIANT = 0.6, 2.6  # an age; times the size
 
 class Params(b.Params):
     age = b.slider(0.7, 0, 1, group="Body", help="0 is a pup. The ice on its back grows for life.")
-    isGiganticSize = b.toggle(False, group="Body")
+    isGiganticSize = b.toggle(False, group="Body", help="Taller than a man, with a voice to match")
     hairColor = b.color("#b0c3da", group="Colours", help="Of the flanks. The saddle is darker, and the bib paler.")
-    eyeColor = b.color("#35c8ff", group="Colours")
+    eyeColor = b.color("#35c8ff", group="Colours", help="Of the iris")
     woundAmount = b.slider(0, 0, 1, group="Health", help="Opens gashes, and brings on a limp")
-    isUndead = b.toggle(False, group="Health")
+    isUndead = b.toggle(False, group="Health", help="A rotting pelt, burning eyes and a rasp")
+
+
+def randomize(roll: b.Roll) -> None:
+    is_pup = roll.bell(Params.age, 0.65, 0.35) < 0.25
+    coats = {"#b0c3da": 3, "#e8ecf0": 2, "#7c8490": 2, "#a08c74": 1, "#444a58": 1}
+    roll.color(Params.hairColor, coats, spread=0.15)
+    roll.color(Params.eyeColor, {"#35c8ff": 3, "#ffb52e": 2, "#7dffc8": 1})
+    roll.keep(Params.isGiganticSize)  # one giant would dwarf the rest of a pack
+    is_undead = roll.chance(Params.isUndead, 0 if is_pup else 0.15)
+    roll.between(Params.woundAmount, 0.2, 1, chance=0 if is_pup else 0.9 if is_undead else 0.25)
 
 
 def youth(p: Params) -> float:

@@ -16,9 +16,9 @@ class Params(b.Params):
     eyeColor = b.color("#38a890", group="Body")
 
     tattoo = b.choice("arm", "chest", "back", "none", group="Tattoo", help="Where it is")
-    inkColor = b.color("#1c3c68", group="Tattoo")
+    inkColor = b.color("#1c3c68", group="Tattoo", when=tattoo != "none")
 
-    shirt = b.choice("tank", "tee", "crop", group="Clothes")
+    shirt = b.choice("tank", "tee", "crop", group="Clothes", when=torso != "hoodie")
     shirtColor = b.color("#f0603c", group="Clothes")
     legs = b.choice("jeans", "shorts", "cargo", group="Clothes")
     legsColor = b.color("#38507c", group="Clothes")
@@ -26,6 +26,19 @@ class Params(b.Params):
 
     blackLight = b.toggle(False, group="Extras", help="Makes ink, trim, hair and soles glow, as in a club")
     hasSkateboard = b.toggle(False, group="Extras", help="Also changes how the avatar stands and moves")
+
+
+def randomize(roll: b.Roll) -> None:
+    roll.color(Params.skinColor, ["#f4cdb0", "#e0a47c", "#c08558", "#8d5a38", "#5e3a26"], spread=0.05)
+    natural, dyed = ["#201814", "#4a2c18", "#a0481c", "#d8b468"], ["#7a3ca8", "#e0508c", "#2c8cc8"]
+    roll.color(Params.hairColor, natural + dyed)
+    roll.color(Params.eyeColor, ["#38a890", "#4a7cc0", "#6a4424"])
+    bright = ["#f0603c", "#18b0a8", "#f0c030", "#d83c78", "#4868d8", "#58b048", "#ececec"]
+    roll.color(Params.shirtColor, bright, spread=0.2)
+    roll.color(Params.shoeColor, bright, spread=0.2)
+    is_denim = roll.value(Params.legs) == "jeans"
+    roll.color(Params.legsColor, ["#38507c", "#24282e"] if is_denim else ["#6c7048", "#b09c70", "#30343c"], spread=0.2)
+    roll.keep(Params.blackLight)  # it belongs to the room
 
 
 def mesh(p: Params) -> b.Mesh:

@@ -9,7 +9,7 @@ GIANT = 1.9  # times the usual size
 
 class Params(b.Params):
     age = b.slider(0.35, 0, 1, group="Body", help="From a young brave to a stooped greybeard")
-    skinColor = b.color("#62853a", group="Body")
+    skinColor = b.color("#62853a", group="Body", help="Age greys it")
     muscle = b.slider(0, -1, 1, soft=True, group="Body", help="From wiry to hulking")
     belly = b.slider(0, -0.4, 1, soft=True, group="Body", help="From starved to well fed")
     isGiganticSize = b.toggle(False, group="Body", help="Nearly four metres tall")
@@ -23,7 +23,7 @@ class Params(b.Params):
     woundAmount = b.slider(0, 0, 1, group="Health", help="From unhurt to badly slashed")
     hasThePox = b.toggle(False, group="Health", help="Covers him in boils")
     isUndead = b.toggle(False, group="Health", help="Grey skin, glowing eyes and a shamble")
-    rotAmount = b.slider(0.4, 0, 1, group="Health", help="How far an undead orc has decayed")
+    rotAmount = b.slider(0.4, 0, 1, group="Health", help="How far an undead orc has decayed", when=isUndead)
 
 
 def randomize(roll: b.Roll) -> None:

@@ -27,6 +27,14 @@ class Params(b.Params):
     owner = b.text("", group="Contents", help="Named in the description")
 
 
+def randomize(roll: b.Roll) -> None:
+    width = roll.bell(Params.width, 0.9, 0.2)
+    roll.bell(Params.depth, 0.25 + 0.3 * width, 0.04)
+    roll.bell(Params.height, 0.18 + 0.2 * width, 0.05)
+    roll.between(Params.straps, 0, round(2.5 * width))
+    roll.color(Params.woodColor, {"#96592f": 3, "#b98a52": 2, "#5a3420": 2, "#7c2f24": 1}, spread=0.15)
+
+
 def strap_places(p: Params) -> list[float]:
     span = p.width - STRAP + 0.016
     return [span * (i / (p.straps + 1) - 0.5) for i in range(p.straps + 2)]

@@ -10,13 +10,21 @@ import builder_api as b
 
 class Params(b.Params):
     size = b.slider(1.2, 0.2, 4, group="Shape", help="From side to side, in metres")
-    flatness = b.slider(0.25, 0, 0.7, group="Shape")
+    flatness = b.slider(0.25, 0, 0.7, group="Shape", help="From a boulder to a slab")
     facets = b.integer(18, 0, 30, group="Shape", help="Faces where it has split")
-    triangles = b.integer(1500, 60, 5000, group="Shape")
-    seed = b.seed(2, group="Shape")
+    triangles = b.integer(1500, 60, 5000, group="Shape", help="About as many as the mesh has")
+    seed = b.seed(2, group="Shape", help="Picks the shape and the markings")
     color = b.color("#8b867e", label="Stone", group="Surface")
-    moss = b.slider(0.55, 0, 1, group="Surface")
-    snow = b.slider(0, 0, 1, group="Surface")
+    moss = b.slider(0.55, 0, 1, group="Surface", help="It grows on top and at the foot")
+    snow = b.slider(0, 0, 1, group="Surface", help="It settles on what faces up")
+
+
+def randomize(roll: b.Roll) -> None:
+    roll.bell(Params.size, 1.2, 0.25)
+    roll.keep(Params.triangles)
+    roll.color(Params.color, {"#8b867e": 3, "#5f6268": 2, "#b09878": 1, "#96604a": 1}, spread=0.15)
+    snow = roll.between(Params.snow, 0.3, 0.9, chance=0.2)
+    roll.between(Params.moss, 0, 0.2 if snow else 0.9)
 
 
 def split(stone: b.Mesh, facets: int, seed: int) -> b.Mesh:

@@ -22,8 +22,18 @@ class Params(b.Params):
     leather = b.color("#5b2c1c", group="Hilt")
     gem = b.color("#1fa6d8", group="Magic", help="Also the colour of the runes")
     runes = b.slider(0.6, 0, 1, group="Magic", help="How brightly they glow")
-    rust = b.slider(0.25, 0, 1, group="Age")
+    rust = b.slider(0.25, 0, 1, group="Age", help="It spreads from the guard")
     seed = b.seed(3, group="Age", help="Picks the nicks, the runes and the rust")
+
+
+def randomize(roll: b.Roll) -> None:
+    length = roll.bell(Params.length, 0.8, 0.2)
+    roll.bell(Params.guard, 0.12 + 0.18 * length, 0.03)
+    roll.bell(Params.grip, 0.05 + 0.15 * length, 0.02)
+    roll.between(Params.curve, 12, 32, chance=0.3)
+    roll.color(Params.gem, ["#1fa6d8", "#d8281f", "#28c060", "#a040e0", "#f0a020"])
+    rust = roll.bell(Params.rust, 0.1, 0.35)
+    roll.bell(Params.nicks, 9 * rust, 1)
 
 
 def blade(p: Params) -> b.Mesh:

@@ -32,6 +32,19 @@ class Params(b.Params):
     seed = b.seed(1, group="Finish", help="Picks the grain and the shade of each piece")
 
 
+def randomize(roll: b.Roll) -> None:
+    legs = roll.pick(Params.legs, {3: 2, 4: 6, 5: 1, 6: 2})
+    width = roll.bell(Params.width, 0.3 * legs, 0.15)
+    if legs % 2:
+        roll.set(Params.depth, width)
+    else:
+        roll.bell(Params.depth, 0.45 + 0.25 * width, 0.08)
+    roll.bell(Params.height, 0.72, 0.1)
+    roll.color(Params.color, {"#a8703f": 3, "#cfa46c": 2, "#5e3822": 2, "#7c3426": 1}, spread=0.15)
+    wear = roll.value(Params.wear)
+    roll.between(Params.polish, 0, 1 - wear)
+
+
 def leg(p: Params, chance: random.Random) -> b.Mesh:
     block = APRON + 0.03
     length = p.height - TOP - block

@@ -14,10 +14,10 @@ HEAD, CATCHING = 0.15, 0.6  # metres; seconds
 class Params(b.Params):
     length = b.slider(0.5, 0.3, 1.4, group="Shape", help="Of the handle, in metres")
     prongs = b.integer(5, 0, 8, group="Shape", help="Of the cage")
-    wear = b.slider(0.6, 0, 1, group="Shape")
+    wear = b.slider(0.6, 0, 1, group="Shape", help="Scratches and rust")
     blaze = b.slider(1, 0.4, 2, group="Fire", help="The size of the flame")
     flame = b.color("#ff7a1a", group="Fire")
-    smoke = b.slider(0.5, 0, 1, group="Fire")
+    smoke = b.slider(0.5, 0, 1, group="Fire", help="How thick it is")
 
 
 def mesh(p: Params) -> b.Mesh:

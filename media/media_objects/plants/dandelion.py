@@ -16,9 +16,16 @@ class Params(b.Params):
     growth = b.slider(1, 0, 1, help="From a seedling, through buds, to full flower")
     autumn = b.slider(0.3, 0, 1, help="The flowers go to seed one by one, and the leaves redden")
     illness = b.slider(0, 0, 1, help="It wilts, and its leaves spot")
-    stalks = b.integer(6, 0, 9)
+    stalks = b.integer(6, 0, 9, help="Each bears one flower")
     seed = b.seed(4)
-    petals = b.color("#ffd014")
+    petals = b.color("#ffd014", when=stalks > 0)
+
+
+def randomize(roll: b.Roll) -> None:
+    growth = roll.bell(Params.growth, 0.9, 0.25)
+    roll.between(Params.autumn, 0, growth**2)
+    roll.between(Params.illness, 0.3, 0.9, chance=0.15)
+    roll.color(Params.petals, ["#ffd014"])
 
 
 def ramp(value: float, start: float, end: float) -> float:

@@ -9,12 +9,22 @@ class Params(b.Params):
     size = b.slider(1, 0.3, 2.5, group="Shape", help="Times the usual height of its species")
     gnarl = b.slider(1, 0, 2.5, group="Shape", help="How crooked its branches are")
     droop = b.slider(0, -1, 1, group="Shape", help="Below 0, its branches reach for the sky")
-    foliage = b.slider(1, 0, 1, group="Shape")
+    foliage = b.slider(1, 0, 1, group="Shape", help="From bare to full leaf")
     detail = b.slider(1, 0, 1, group="Shape", help="0 is for the far distance")
-    seed = b.seed(4, group="Shape")
+    seed = b.seed(4, group="Shape", help="Picks the branches")
     season = b.slider(0.25, 0, 1, group="Surface", help="0 is spring, 0.25 summer, 0.5 autumn and 0.75 winter")
-    illness = b.slider(0, 0, 1, group="Surface")
-    wind = b.slider(0.35, 0, 1, group="Motion")
+    illness = b.slider(0, 0, 1, group="Surface", help="Blights its leaves")
+    wind = b.slider(0.35, 0, 1, group="Motion", help="How far it sways")
+
+
+def randomize(roll: b.Roll) -> None:
+    roll.bell(Params.age, 0.9, 0.2)
+    roll.bell(Params.size, 1, 0.1)
+    roll.bell(Params.droop, 0, 0.2)
+    roll.between(Params.season, 0, 0.6)
+    illness = roll.between(Params.illness, 0.3, 0.8, chance=0.1)
+    roll.bell(Params.foliage, 1 - 0.6 * illness, 0.1)
+    roll.keep(Params.detail, Params.wind)
 
 
 def coconuts(palm: b.Mesh, radius: float) -> b.Mesh:

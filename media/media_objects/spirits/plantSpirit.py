@@ -25,6 +25,10 @@ class Params(b.Params):
     messageCode = b.integer(1, 0, len(MESSAGES) - 1, group="Mind", help="What it says. 0 is silence.")
 
 
+def randomize(roll: b.Roll) -> None:
+    roll.bell(Params.size, 1, 0.12)
+
+
 def mesh(p: Params) -> b.Mesh:
     return b.wind_rig(treefolk.figure(treefolk.FORMS[p.form], p.seed).scale(p.size).on_floor())
 

@@ -16,15 +16,22 @@ class Params(b.Params):
     z = b.integer(0, -1_000_000, 1_000_000, group="Place")
     seed = b.seed(3, group="Place", help="Which world")
     paths = b.slider(0.5, 0, 1, group="Shape", help="The share of edges that a path crosses")
-    pathWidth = b.slider(0.24, 0.1, 0.4, group="Shape", help="In metres")
-    bumps = b.slider(0.5, 0, 1, group="Shape")
-    plants = b.slider(0.6, 0, 1, group="Shape")
+    pathWidth = b.slider(0.24, 0.1, 0.4, group="Shape", help="In metres", when=paths > 0)
+    bumps = b.slider(0.5, 0, 1, group="Shape", help="From flat to rolling")
+    plants = b.slider(0.6, 0, 1, group="Shape", help="How thickly they grow")
     gap = b.slider(0.05, 0, 0.12, group="Shape", help="Between cubes, in metres")
     grassColor = b.color("#64a53a", label="Grass", group="Surface")
-    pathColor = b.color("#d9b97e", label="Path", group="Surface")
+    pathColor = b.color("#d9b97e", label="Path", group="Surface", when=paths > 0)
     earthColor = b.color("#8a5c39", label="Earth", group="Surface")
-    flowerColor = b.color("#f06fa4", label="Flowers", group="Surface")
-    autumn = b.slider(0, 0, 1, group="Surface")
+    flowerColor = b.color("#f06fa4", label="Flowers", group="Surface", when=plants > 0)
+    autumn = b.slider(0, 0, 1, group="Surface", help="Yellows the grass and reddens the leaves")
+
+
+def randomize(roll: b.Roll) -> None:
+    roll.keep(Params.x, Params.z, Params.gap)
+    for color, usual in ((Params.grassColor, "#64a53a"), (Params.pathColor, "#d9b97e"), (Params.earthColor, "#8a5c39")):
+        roll.color(color, [usual], spread=0.15)
+    roll.color(Params.flowerColor, ["#f06fa4", "#f8e050", "#ffffff", "#8c78f0"])
 
 
 def trodden(p: Params, wider: float = 0, edge: float = 0.02, ragged: float = 0.018) -> b.Area:

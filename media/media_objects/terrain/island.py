@@ -21,14 +21,23 @@ class Params(b.Params):
     cliffs = b.slider(5.5, 0, 9, group="Shape", help="Their height, in metres")
     crater = b.slider(0, 0, 1, group="Shape", help="Makes a volcano of the peak")
     tide = b.slider(0, -2, 3, group="Shape", help="In metres")
-    forest = b.slider(0.55, 0, 1, group="Shape")
+    forest = b.slider(0.55, 0, 1, group="Shape", help="How much of it is wooded")
     hasLighthouse = b.toggle(True, label="Lighthouse", group="Shape")
     snow = b.slider(0.33, 0, 1, group="Surface", help="How far down the mountain it lies")
-    autumn = b.slider(0, 0, 1, group="Surface")
+    autumn = b.slider(0, 0, 1, group="Surface", help="Yellows the grass and reddens the leaves")
     grassColor = b.color("#6da53e", label="Grass", group="Surface")
     sandColor = b.color("#efdca4", label="Sand", group="Surface")
     rockColor = b.color("#8d857c", label="Rock", group="Surface")
     seaColor = b.color("#1c8fc2", label="Sea", group="Surface")
+
+
+def randomize(roll: b.Roll) -> None:
+    is_volcano = roll.between(Params.crater, 0.4, 1, chance=0.25) > 0
+    roll.between(Params.snow, 0, 0.1 if is_volcano else 0.55)
+    roll.bell(Params.tide, 0, 0.5)
+    roll.color(Params.sandColor, ["#5a5550"] if is_volcano else ["#efdca4"])
+    roll.color(Params.grassColor, ["#6da53e"], spread=0.2)
+    roll.color(Params.seaColor, ["#1c8fc2", "#20a8b0"], spread=0.15)
 
 
 def spurs(chance: random.Random) -> list[tuple[float, float]]:
