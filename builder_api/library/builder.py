@@ -56,6 +56,8 @@ class _Build:
     """Until the child has answered: it may have died while it was idle, through no fault of this script."""
     started: float = field(default_factory=time.monotonic)
     """Moved on by the time spent on anything but this part."""
+    progress: float = 0.0
+    """Its age when the render process last finished a frame."""
 
     @property
     def seconds(self) -> float:
@@ -114,6 +116,9 @@ class Builder:
             self._error(part, Failure(message, self.results[part].record.source), "") for part, message in found
         )
 
+    def inputs(self, results: Iterable[Result]) -> dict[FileName, str]:
+        return {file: self._view.read(file).key for result in results for file in result.record.shape.files}
+
     def was_built(self, part: str) -> bool:
         """Whether no cache had it."""
         return not self.built.isdisjoint((part, part + RENDERED))
@@ -158,8 +163,9 @@ class Builder:
             raise CancelledError
         shape = Shape(tuple(sorted(build.names.union(done.reads) & self.values.keys())), tuple(build.files))
         made_from = tuple(sorted(build.made_from - {OUTLINE}))
+        inputs = shape.key(self.values, self._view)
         record = Record(
-            shape, shape.key(self.values, self._view), build.seconds, done.printed, made_from, done.form, done.source
+            shape, inputs, build.seconds, done.printed, made_from, done.form, done.source, done.processor_seconds
         )
         failure = done.failure
         if self._stopped:
@@ -216,6 +222,9 @@ class Builder:
                         if message.spent:
                             stack.callback(child.close)
                         return message, received
+                    case Ready() if build.part.endswith(RENDERED):
+                        build.progress = build.seconds
+                        continue
                     case NeedFile() if len(build.files) < _MOST_FILES:
                         build.files[message.area, message.path] = None
                         content = self._view.read((message.area, message.path))
@@ -256,7 +265,7 @@ class Builder:
         for build in self._stack[-1:]:
             if self._stopped is None and self._is_unwanted(build.part, build.seconds):
                 self._stopped = "cancelled"
-            elif self._stopped is None and build.seconds > self._shop.timeout:
+            elif self._stopped is None and build.seconds - build.progress > self._shop.timeout:
                 self._stopped = build.part
         return self._stopped is not None
 

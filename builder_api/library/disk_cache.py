@@ -30,6 +30,8 @@ class DiskCache:
 
     def get(self, key: str) -> tuple[bytes, bytes] | None:
         """A line of text and a payload."""
+        if not self._budget:
+            return None
         if unwritten := self._waiting.get(key) or self._leaving.get(key):
             return unwritten
         path = self._folder / (key + _SUFFIX)
@@ -43,6 +45,8 @@ class DiskCache:
         return (line, payload) if checksum == _checksum(key, line, payload) else None
 
     def put(self, key: str, line: bytes, payload: bytes = b"") -> None:
+        if not self._budget:
+            return
         with self._lock:
             self._waiting_size += len(line) + len(payload) - sum(map(len, self._waiting.pop(key, ())))
             self._waiting[key] = (line, payload)

@@ -4,6 +4,7 @@ import atexit
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
@@ -66,11 +67,17 @@ class MediaLibrary:
         self.root = absolute(root)
         usual = self.root / SCRIPTS_FOLDER
         self._files = MediaFiles(self.root, absolute(scripts or (usual if usual.is_dir() else self.root)))
+        self.scripts = self._files.scripts
         parts = PartCache(memory_budget, DiskCache(_cache_folder(cache_dir), disk_budget)) if cache else None
         most_workers = min(max(os.cpu_count() or 1, 2), 8)
         self._shop = Workshop(
-            Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment(), background), most_workers),
-            Pool(lambda: ChildProcess("builder_api.render.server", os.environ, background), most_workers),
+            Pool(
+                lambda: ChildProcess("builder_api.sandbox.worker", bare_environment(), background),
+                max(os.cpu_count() or 1, 2),
+            ),
+            Pool(
+                lambda: ChildProcess("builder_api.render.server", os.environ, background), max(os.cpu_count() or 1, 2)
+            ),
             KernelSupply(),
             parts,
             timeout,
@@ -105,7 +112,7 @@ class MediaLibrary:
 
     def outline(self, script: str) -> Outline:
         """A script's parameters, parts and docstring."""
-        return self._builder(script, None).outline
+        return self.builder(script, None).outline
 
     def build(self, script: str, part: str, appearance: Mapping[str, object] | None = None) -> Any:
         """One part, now. Raises BuildError, also for a value that the script does not take."""
@@ -123,15 +130,17 @@ class MediaLibrary:
 
     def sources(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> set[Path]:
         """The scripts and media files that these parts read at these values, missing ones included."""
-        builder = self._builder(script, appearance)
+        builder = self.builder(script, appearance)
         files = {file for part in (OUTLINE, *_part_names(parts)) for file in builder.finished(part).record.shape.files}
         return {path for file in files if file[0] != "listing" and (path := self._files.path_of(file))}
 
-    def snapshot(self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None) -> Snapshot:
+    def snapshot(
+        self, script: str, parts: Iterable[str], appearance: Mapping[str, object] | None = None, **options: Any
+    ) -> Snapshot:
         """Several parts, now, with what each cost and printed. A part that fails is reported, not raised."""
         try:
             names = _part_names(parts)
-            builder = self._builder(script, appearance)
+            builder = self.builder(script, appearance, **options)
         except ScriptError as error:
             raise BuildError(str(error), script) from None
         except BuildError as error:
@@ -141,7 +150,10 @@ class MediaLibrary:
         status = {part: status_of(result, builder.was_built(part)) for part, result in results.items()}
         built = {part: _own(result.value) for part, result in results.items() if not result.error}
         printed = builder.get(OUTLINE).record.printed
-        return Snapshot(built, Report(builder.outline, printed, builder.values, (), status, builder.mistakes(names)))
+        inputs = builder.inputs([builder.get(OUTLINE), *results.values()])
+        return Snapshot(
+            built, Report(builder.outline, printed, builder.values, (), status, builder.mistakes(names), inputs=inputs)
+        )
 
     def roll(
         self,
@@ -151,14 +163,15 @@ class MediaLibrary:
         *,
         locked: Iterable[str] = (),
         amount: float = 1.0,
+        **options: Any,
     ) -> list[dict[str, Value]]:
         """A random appearance for each seed. `locked` values stay, and with an `amount` under 1 the rest stay near."""
         order = RollOrder(tuple(map(int, seeds)), tuple(locked), arguments.number(amount, "amount", 0, 1))
-        return self._builder(script, appearance).roll(order)
+        return self.builder(script, appearance, **options).roll(order)
 
     def still_sprite(self, script: str, appearance: Mapping[str, object] | None = None) -> Any:
         """The sprite without its clips, which is far quicker to draw."""
-        builder = self._builder(script, appearance)
+        builder = self.builder(script, appearance)
         own = builder.value("sprite")
         return builder.value(STILL) if isinstance(own, PictureSettings) else own
 
@@ -231,9 +244,22 @@ class MediaLibrary:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _builder(self, script: str, appearance: Mapping[str, object] | None) -> Builder:
+    def watched(self, game_object: GameObject) -> set[Path]:
+        return set(self._subscriptions[game_object][0].paths)
+
+    def builder(
+        self,
+        script: str,
+        appearance: Mapping[str, object] | None = None,
+        *,
+        timeout: float | None = None,
+        cold: bool = False,
+        is_unwanted: Callable[[str, float], bool] = lambda *_: False,
+        on_file: Callable[[Path], None] = lambda _: None,
+    ) -> Builder:
         self._require_open()
-        builder = Builder(self._shop, os.fspath(script), FileView(self._files))
+        shop = replace(self._shop, timeout=timeout or self._shop.timeout, cache=None if cold else self._shop.cache)
+        builder = Builder(shop, os.fspath(script), FileView(self._files, on_file), is_unwanted=is_unwanted)
         if complaints := builder.set_appearance(appearance or {}):
             raise AppearanceError(" ".join(complaint.cause for complaint in complaints), script)
         return builder

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from builder_api.core.errors import BuildError
 from builder_api.core.parameters import Complaint, Value
+from builder_api.library.files import FileName
 from builder_api.playback.clock import Clock
 from builder_api.playback.frame import Frame
 from builder_api.playback.player import Player
@@ -23,6 +24,7 @@ from builder_api.values.emitter import Emitter
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.sound import Sound
+from builder_api.values.sprite import Sprite
 from builder_api.values.texture import Texture
 from builder_api.values.trigger import Trigger
 
@@ -55,6 +57,10 @@ class Report:
     """Names in one part that refer to nothing in another. The parts are delivered, and the rest of them plays."""
     is_preparing: bool = False
     """A build is waiting for a kernel to be compiled, which happens once on each machine."""
+    saves: int = 0
+    """How many saves and reloads had been heard of when these builds began."""
+    inputs: Mapping[FileName, str] = field(default_factory=dict)
+    """In a snapshot: the content key of each file, listing and absence that was read."""
 
     @property
     def is_building(self) -> bool:
@@ -116,8 +122,8 @@ class MediaObject:
         return cast(Texture, self._part("icon"))
 
     @property
-    def sprite(self) -> Texture:
-        return cast(Texture, self._part("sprite"))
+    def sprite(self) -> Sprite:
+        return cast(Sprite, self._part("sprite"))
 
     @property
     def errors(self) -> list[BuildError]:

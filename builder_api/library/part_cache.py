@@ -85,11 +85,11 @@ class PartCache:
 
 
 def _subject(script: str, part: str, view: FileView) -> str:
-    return content_key(_fingerprint(), script, part, view.read(("script", script)).key)
+    return content_key(fingerprint(), script, part, view.read(("script", script)).key)
 
 
 @cache
-def _fingerprint() -> str:
+def fingerprint() -> str:
     """Changes with anything, outside the media root, that could change a part."""
     package = Path(__file__).parents[1]
     sources = sorted(path for pattern in ("*.py", "*.glsl") for path in package.rglob(pattern))

@@ -37,6 +37,7 @@ class Record(Struct, frozen=True):
     form: Form = None
     source: tuple[TraceLine, ...] = ()
     """The line that returned it, if a script did."""
+    processor_seconds: float = 0.0
 
 
 @dataclass(frozen=True)

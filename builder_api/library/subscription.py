@@ -47,7 +47,7 @@ class Subscription:
         self._superseded = threading.Event()
         self._values_changed = self._forced = self._ended = False
         self._retry = False
-        self._saved_at = 0.0
+        self._saved_at, self._saves = 0.0, 0
         self._patience: dict[str, float] = {}  # for the parts whose last build was cancelled by new values
 
     def note_request(self, parts: Iterable[str]) -> None:
@@ -61,12 +61,14 @@ class Subscription:
 
     def note_save(self, path: Path, was_written: bool) -> None:
         self._saved_at = time.monotonic()
+        self._saves += was_written
         self._retry = self._retry or was_written
         if (view := self._view) and view.is_outdated(path) and view is self._view:
             self._superseded.set()
 
     def note_reload(self) -> None:
         self._forced = True
+        self._saves += 1
         self._superseded.set()
 
     def end(self) -> None:
@@ -113,8 +115,9 @@ class Subscription:
 
     def _build_all(self, builder: Builder) -> None:
         began, wanted = time.monotonic(), [part for part in PARTS if part in self.wanted]
+        saves = self._saves
         outline, before = builder.get(OUTLINE), self.media.report
-        report = replace(before, printed=outline.record.printed)
+        report = replace(before, printed=outline.record.printed, saves=saves)
         if before.outline and builder.was_built(OUTLINE) and self._saved_at < began - _BAD_NEWS_DELAY:
             self._saved_at = began  # a change of values came upon a save before the watcher did
         if outline.error or (before.outline and set(before.outline.parts) - set(outline.value.parts)):

@@ -70,6 +70,7 @@ class Done(Struct, tag=True):
     failure: Failure | None = None
     spent: bool = False
     """The worker ran out of memory, and should be replaced."""
+    processor_seconds: float = 0.0
 
 
 ToHost: TypeAlias = Ready | NeedFile | NeedPart | NeedKernel | Done

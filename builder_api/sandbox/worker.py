@@ -5,6 +5,7 @@ import faulthandler
 import gc
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,6 +31,7 @@ class Worker:
         self._held: memo.ByteCache[tuple[str, bytes]] = memo.ByteCache(128 * limits.MB)
         self._in_script = False
         self._stop_wanted = False
+        self._set_aside = 0.0  # processor time that the job in progress is not charged for
 
     def serve(self) -> None:
         modules = len(sys.modules)
@@ -68,7 +70,7 @@ class Worker:
 
     @contextmanager
     def kernel(self, name: str) -> Iterator[bytes]:
-        with self._interrupts(False):
+        with self._interrupts(False), self._not_charged():
             wire.send(self._outgoing, NeedKernel(name))
             try:
                 yield wire.receive(self._incoming, Supply)[1]
@@ -76,8 +78,10 @@ class Worker:
                 wire.send(self._outgoing, Ready())
 
     def _do(self, job: Job) -> None:
+        began = time.process_time() - self._set_aside
         # A context of its own, so that a script's np.errstate ends with it.
         done, payload = contextvars.Context().run(Run(job, self).finish)
+        done.processor_seconds = time.process_time() - self._set_aside - began
         gc.collect()  # whatever the script left behind must finish in its own time, not in the next script's
         wire.send(self._outgoing, done, payload)
 
@@ -93,12 +97,21 @@ class Worker:
             wire.send(self._outgoing, need(key))
             answer, payload = wire.receive(self._incoming, ToWorker)
             while isinstance(answer, Job):
-                self._do(answer)
+                with self._not_charged():
+                    self._do(answer)
                 answer, payload = wire.receive(self._incoming, ToWorker)
             if answer.failure or answer.key == key:
                 return answer, held
             self._held.put(name, (answer.key, payload), len(payload))
             return answer, payload
+
+    @contextmanager
+    def _not_charged(self) -> Iterator[None]:
+        before, began = self._set_aside, time.process_time()
+        try:
+            yield
+        finally:
+            self._set_aside = before + time.process_time() - began
 
     @contextmanager
     def _interrupts(self, allowed: bool) -> Iterator[None]:
