@@ -51,6 +51,7 @@ from builder_api.script.creatures import load_creature
 from builder_api.script.files import list_files, load_animations, load_mesh, load_sound, load_texture
 from builder_api.script.morphs import morph_sliders, morpher
 from builder_api.script.params import Params, choice, color, integer, seed, slider, text, toggle
+from builder_api.script.remembering import remembered
 from builder_api.script.rolling import Roll
 from builder_api.script.triggers import action, cue, state
 from builder_api.values.clip import Clip
@@ -164,6 +165,7 @@ __all__ = [
     "radial_gradient",
     "reach",
     "rectangle",
+    "remembered",
     "rod",
     "seed",
     "sequence_sounds",
