@@ -67,6 +67,13 @@ class Poser:
             rows = rows * np.maximum(1 - weights, 0) + sums / np.maximum(weights, 1)
         return self._read(rows) if groups else Pose()
 
+    def alone(self, clip: Clip, time: float) -> Pose:
+        """One clip at its full weight."""
+        rows = self._rest.copy()
+        if bound := self._bind(clip):
+            rows[bound[1]] = bound[0].at(time)
+        return self._read(rows)
+
     def _align(self, rows: Array, others: Array) -> None:
         """A quaternion and its negative are one turn, and only the nearer blends the short way."""
         rows[self._turns] *= np.where(np.einsum("ij,ij->i", rows[self._turns], others[self._turns]) < 0, -1, 1)[:, None]

@@ -8,9 +8,12 @@ from numpy.typing import ArrayLike
 from builder_api.core.arrays import Array
 from builder_api.render.gl import GraphicsError, address, create, delete, gl, integer
 
+_COPY_LOCATION = 8  # as in surface_vertex.glsl
+
 
 class VertexArray:
     def __init__(self) -> None:
+        self.copies = 0
         self._handle = create("VertexArrays")
         self._buffers: dict[int | str, int] = {}
 
@@ -28,6 +31,12 @@ class VertexArray:
         gl.glVertexAttribDivisor(location, int(per_instance))
         gl.glEnableVertexAttribArray(location)
 
+    def set_copies(self, matrices: Array) -> None:
+        """From now on, draw all triangles once for each of these (n, 4, 4), in one call."""
+        self.copies = len(matrices)
+        for row in range(3):
+            self.set_attribute(_COPY_LOCATION + row, matrices[:, row].astype(np.float32), per_instance=True)
+
     def set_triangles(self, triangles: Array, listing: str = "all") -> None:
         """The same vertices can have several listings of triangles."""
         self.bind()
@@ -39,7 +48,11 @@ class VertexArray:
         pointers = ctypes.cast(address(offsets), ctypes.POINTER(ctypes.c_void_p))
         self.bind()
         gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._buffers[listing])
-        gl.glMultiDrawElements(gl.GL_TRIANGLES, address(corners), gl.GL_UNSIGNED_INT, pointers, len(corners))
+        if not self.copies:
+            gl.glMultiDrawElements(gl.GL_TRIANGLES, address(corners), gl.GL_UNSIGNED_INT, pointers, len(corners))
+            return
+        for offset, count in zip(offsets.tolist(), corners.tolist(), strict=True):
+            gl.glDrawElementsInstanced(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, ctypes.c_void_p(offset), self.copies)
 
     def _fill(self, target: int, role: int | str, data: Array) -> None:
         if role not in self._buffers:
@@ -97,6 +110,58 @@ class DepthTarget:
         _bind_texture(self._depths, unit)
 
 
+class Sheets:
+    """Several RGBA pictures and perhaps a depth buffer, all drawn at once. Shaders can read each of them."""
+
+    def __init__(self, colors: int, *, depth: bool) -> None:
+        self._framebuffer, self._size = create("Framebuffers"), (0, 0)
+        self._colors = np.arange(colors, dtype=np.uint32) + int(gl.GL_COLOR_ATTACHMENT0)
+        self._textures = [create("Textures") for _ in range(colors + depth)]
+
+    def begin(self, size: tuple[int, int]) -> None:
+        """Draw into them from now on, starting empty."""
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
+        if size != self._size:
+            self._size = (0, 0)
+            self._allocate(size)
+            self._size = size
+        gl.glViewport(0, 0, *size)
+        gl.glDepthMask(True)
+        gl.glClearColor(0, 0, 0, 0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+
+    def bind_textures(self, first_unit: int) -> None:
+        """The depth comes last."""
+        for unit, texture in enumerate(self._textures, first_unit):
+            _bind_texture(texture, unit)
+            gl.glBindSampler(unit, 0)
+
+    def read(self) -> Array:
+        """(pictures, height, width, 4) bytes, with the bottom row first."""
+        pixels = np.empty((len(self._colors), *self._size[::-1], 4), np.uint8)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._framebuffer)
+        for attachment, picture in zip(self._colors.tolist(), pixels, strict=True):
+            gl.glReadBuffer(attachment)
+            gl.glReadPixels(0, 0, *self._size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, address(picture))
+        return pixels
+
+    def _allocate(self, size: tuple[int, int]) -> None:
+        _require_side(size)
+        for number, texture in enumerate(self._textures):
+            if number < len(self._colors):
+                attachment, storage, layout = int(self._colors[number]), gl.GL_RGBA8, gl.GL_RGBA
+            else:
+                attachment, storage, layout = gl.GL_DEPTH_ATTACHMENT, gl.GL_DEPTH_COMPONENT32F, gl.GL_DEPTH_COMPONENT
+            _bind_texture(texture, 0)
+            gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, storage, *size, 0, layout, gl.GL_FLOAT, None)
+            _set_sampling(gl.GL_LINEAR if layout == gl.GL_RGBA else gl.GL_NEAREST, gl.GL_CLAMP_TO_EDGE)
+            gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, attachment, gl.GL_TEXTURE_2D, texture, 0)
+        gl.glDrawBuffers(len(self._colors), address(self._colors))
+        if not len(self._colors):
+            gl.glReadBuffer(gl.GL_NONE)
+        _require_complete(size)
+
+
 class Target:
     """An off-screen colour and depth buffer."""
 
@@ -112,14 +177,12 @@ class Target:
     def bind(self, size: tuple[int, int]) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.handle)
         if size != self.size:
-            if max(size) > (most := integer(gl.GL_MAX_RENDERBUFFER_SIZE)):
-                raise GraphicsError(f"This graphics driver draws at most {most} pixels a side.")
+            _require_side(size)
             for store, storage, attachment in self._stores:
                 gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, store)
                 gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, self._samples, storage, *size)
                 gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, store)
-            if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
-                raise GraphicsError(f"This graphics driver has no room for a picture of {size[0]}x{size[1]}.")
+            _require_complete(size)
             self.size = size
         gl.glViewport(0, 0, *size)
 
@@ -136,6 +199,16 @@ class Target:
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.handle)
         gl.glReadPixels(0, 0, width, height, *layout, address(pixels))
         return pixels
+
+
+def _require_side(size: tuple[int, int]) -> None:
+    if max(size) > (most := integer(gl.GL_MAX_RENDERBUFFER_SIZE)):
+        raise GraphicsError(f"This graphics driver draws at most {most} pixels a side.")
+
+
+def _require_complete(size: tuple[int, int]) -> None:
+    if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
+        raise GraphicsError(f"This graphics driver has no room for a picture of {size[0]}x{size[1]}.")
 
 
 def _bind_texture(handle: int, unit: int) -> None:

@@ -36,7 +36,7 @@ class Coat(NamedTuple):
 
     @property
     def needs_tangents(self) -> bool:
-        return "normal" in self.maps and not self.features["second_uv_normals"]
+        return "normal" in self.maps and not self.features["derived_tangents"]
 
 
 class Paintwork(NamedTuple):
@@ -93,10 +93,11 @@ def _coat(material: Material, mode: AlphaMode, look: Look, has_second_uvs: bool)
     features = {
         **{f"{name}_map": True for name in maps},
         "bordered": any(each.has_border for each in samplers.values()),
-        "second_uv_normals": bool(normal and normal.second_uvs and has_second_uvs),
+        "derived_tangents": bool(normal and (look.small or (normal.second_uvs and has_second_uvs))),
         "lit": is_lit,
         "metal": is_lit and material.metal != 0,
         "channel": is_channel,
+        "sprite": look.sprite,
     }
     return Coat(mode, material.cutoff if mode == "cutout" else _FAINTEST, factor[3], is_lit, maps, features, uniforms)
 

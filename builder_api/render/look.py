@@ -28,3 +28,7 @@ class Look(NamedTuple):
     """A person of 1.8 m, for scale."""
     basic: bool = False
     """For weak hardware: no normal, specular or shadow maps."""
+    small: bool = False
+    """For a small picture that is drawn once: normal maps go by each triangle's UVs, which saves making tangents."""
+    sprite: bool = False
+    """A sprite's channels, into four targets at once."""

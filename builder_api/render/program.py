@@ -50,7 +50,7 @@ class Program:
             raise CompileError(f"The graphics driver could not compile {name}.glsl. Try updating it.\n{details}")
 
     def set(self, **uniforms: ArrayLike) -> None:
-        """An int is an int or a texture unit. Anything else is a float, a vector or a 4x4 matrix."""
+        """An int is an int or a texture unit. Anything else is a float, a vector or 4x4 matrices."""
         for name, value in uniforms.items():
             if name not in self._locations:
                 self._locations[name] = gl.glGetUniformLocation(self.handle, name.encode())
@@ -60,8 +60,8 @@ class Program:
                 gl.glUniform1i(self._locations[name], value)
                 continue
             array = np.ascontiguousarray(value, np.float32)
-            if array.ndim == 2:
-                gl.glUniformMatrix4fv(self._locations[name], 1, True, address(array))
+            if array.ndim >= 2:
+                gl.glUniformMatrix4fv(self._locations[name], array.size // 16, True, address(array))
             else:
                 getattr(gl, f"glUniform{array.size}fv")(self._locations[name], 1, address(array))
 

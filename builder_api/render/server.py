@@ -1,55 +1,71 @@
 """The process that draws icons and sprites. It runs no script, and leaves a client's own GL context alone."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
+from functools import cached_property
 
-import numpy as np
+from msgspec import structs
 
+from builder_api.core.errors import ScriptError
 from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera
 from builder_api.render.gl import GraphicsError
 from builder_api.render.headless import headless_context
+from builder_api.render.program import Programs
 from builder_api.render.renderer import Look, Renderer
+from builder_api.render.sprite_passes import SpritePasses
+from builder_api.render.sprites import draw_sprite
 from builder_api.sandbox import child, wire
 from builder_api.sandbox.messages import Done, Failure, Job, Ready
+from builder_api.script.parts import STILL
+from builder_api.values.clip import Clip
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.picture_settings import PictureSettings
+from builder_api.values.sprite import Sprite
 from builder_api.values.texture import Texture
 
+_Materials = dict[str, Material]
+_ICON_FILL = 0.94
 
-def draw_views(renderer: Renderer, settings: PictureSettings, mesh: Mesh, materials: Mapping[str, Material]) -> Texture:
-    """One row of views, all at the same scale."""
-    renderer.show(mesh, materials, Frame())
-    yaws = [settings.yaw + 360 * turn / settings.directions for turn in range(settings.directions)]
-    cameras = [
-        Camera(yaw=yaw, pitch=settings.pitch, orthographic=True).framing(mesh.positions, 1, 0.94) for yaw in yaws
-    ]
-    distance = max(camera.distance for camera in cameras)
-    views = [renderer.picture((settings.size,) * 2, replace(camera, distance=distance), Look()) for camera in cameras]
-    return Texture(np.hstack([view.stored for view in views]))
+
+class _Studio:
+    def __init__(self) -> None:
+        self._renderer = Renderer()
+
+    def draw(self, part: str, payload: bytes, on_progress: Callable[[], None]) -> Texture | Sprite:
+        if part == "picture":
+            return self._picture(*wire.unpack(payload, tuple[tuple[int, int], Camera, Mesh, _Materials]))
+        if part.startswith("sprite") and part != STILL:
+            sources = wire.unpack(payload, tuple[PictureSettings, Mesh, _Materials, dict[str, Clip]])
+            return draw_sprite(self._passes, *sources, on_progress=on_progress)
+        settings, mesh, materials = wire.unpack(payload, tuple[PictureSettings, Mesh, _Materials])
+        if part == STILL:
+            return draw_sprite(self._passes, structs.replace(settings, clips=()), mesh, materials, {})
+        camera = Camera(yaw=settings.yaw, pitch=settings.pitch, orthographic=True)
+        return self._picture((settings.size,) * 2, camera.framing(mesh.positions, 1, _ICON_FILL), mesh, materials)
+
+    def _picture(self, size: tuple[int, int], camera: Camera, mesh: Mesh, materials: _Materials) -> Texture:
+        self._renderer.show(mesh, materials, Frame())
+        return self._renderer.picture(size, camera, Look())
+
+    @cached_property
+    def _passes(self) -> SpritePasses:
+        return SpritePasses(Programs())
 
 
 def main() -> None:
     incoming, outgoing = child.connect()
     with ExitStack() as stack, suppress(EOFError, BrokenPipeError):
-        renderer = None
+        studio = None
         wire.send(outgoing, Ready())
         while True:
             job, payload = wire.receive(incoming, Job)
             try:
-                if renderer is None:
+                if studio is None:
                     stack.enter_context(headless_context())
-                    renderer = Renderer()
-                if job.part == "picture":
-                    size, camera, mesh, materials = wire.unpack(
-                        payload, tuple[tuple[int, int], Camera, Mesh, dict[str, Material]]
-                    )
-                    renderer.show(mesh, materials, Frame())
-                    wire.send(outgoing, Done(), wire.pack(renderer.picture(size, camera, Look())))
-                    continue
-                subject = wire.unpack(payload, tuple[PictureSettings, Mesh, dict[str, Material]])
-                wire.send(outgoing, Done(), wire.pack(draw_views(renderer, *subject)))
-            except GraphicsError as error:
+                    studio = _Studio()
+                drawn = studio.draw(job.part, payload, lambda: wire.send(outgoing, Ready()))
+                wire.send(outgoing, Done(), wire.pack(drawn))
+            except (GraphicsError, ScriptError) as error:
                 wire.send(outgoing, Done(failure=Failure(str(error))))

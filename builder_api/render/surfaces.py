@@ -52,6 +52,10 @@ class Surfaces:
         return any(coat.is_lit for paint in self._paint.values() for coat in paint.coats)
 
     @property
+    def has_blended(self) -> bool:
+        return bool(self._slots(blended=True))
+
+    @property
     def silhouette(self) -> object:
         """Changes when the shadows may have."""
         return self.shape.version, self._holes
@@ -65,7 +69,7 @@ class Surfaces:
     def prepare(self, look: Look) -> None:
         """Upload what has changed, and what this look needs. Call it before drawing."""
         traits = {"vertex_alpha": self._vertex_alpha, "has_second_uvs": self.shape.mesh.uvs2 is not None}
-        if (wanted := (self._materials, traits, look.show, look.unlit, look.basic)) != self._painted_for:
+        if (wanted := (self._materials, traits, look.show, look.unlit, look.basic, look.small)) != self._painted_for:
             before, self._painted_for = self._paint, wanted
             self._paint = {slot: paintwork(material, look, **traits) for slot, material in self._materials.items()}
             self._maps.keep_only(m for paint in self._paint.values() for c in paint.coats for m in c.maps.values())
@@ -77,6 +81,8 @@ class Surfaces:
             # Near ones first, so that what they hide is never shaded.
             order = np.argsort(patch.middles @ -scene.camera.axes[2], kind="stable")
             runs = patch.firsts[order], patch.counts[order]
+            if self.shape.vertices.copies:  # which no one order suits
+                runs = patch.firsts[:1], patch.counts.sum(keepdims=True)
             switch(gl.GL_CULL_FACE, not paint.double_sided)
             set_depth(gl.GL_LESS, write=True)
             if paint.base.mode == "opaque":
@@ -122,17 +128,27 @@ class Surfaces:
             gl.glDisable(gl.GL_CULL_FACE)
             self.shape.vertices.draw_triangles([0], [len(self.shape.mesh.triangles)])
 
+    def draw_blended_depth(self, view_projection: Array) -> None:
+        """The depth of what is see-through, where it hides more than it shows."""
+        set_depth(gl.GL_LESS, write=True, blend=True)
+        for paint, patch in self._slots(blended=True):
+            switch(gl.GL_CULL_FACE, not paint.double_sided)
+            self._draw_above(_CASTS_SHADOW, paint, patch, view_projection)
+
     def draw_casters(self, view_projection: Array) -> None:
         """The depth of whatever stops light."""
         gl.glDisable(gl.GL_CULL_FACE)
+        solid = []
         for slot, patch in self.shape.patches.items():
             paint = self._paint[slot]
             if paint.base.mode == "opaque":
-                self._program(plain=True).set(view_projection=view_projection)
-                self.shape.vertices.draw_triangles(patch.firsts, patch.counts)
+                solid.append((patch.firsts[0], len(patch.triangles)))
             else:
                 least = paint.base.cutoff if paint.base.mode == "cutout" else _CASTS_SHADOW
                 self._draw_above(least, paint, patch, view_projection)
+        if solid:
+            self._program(plain=True).set(view_projection=view_projection)
+            self.shape.vertices.draw_triangles(*np.transpose(solid))
 
     def _slots(self, *, blended: bool) -> list[tuple[Paintwork, Patch]]:
         pairs = ((self._paint[slot], patch) for slot, patch in self.shape.patches.items())
@@ -140,6 +156,13 @@ class Surfaces:
 
     def _draw_above(self, alpha: float, paint: Paintwork, patch: Patch, view_projection: Array) -> None:
         """The depth of the pixels that have at least this alpha."""
+        gl.glColorMask(False, False, False, False)
+        try:
+            self._draw_coats_above(alpha, paint, patch, view_projection)
+        finally:
+            gl.glColorMask(True, True, True, True)
+
+    def _draw_coats_above(self, alpha: float, paint: Paintwork, patch: Patch, view_projection: Array) -> None:
         for coat in paint.coats:
             if coat.opacity >= alpha:
                 reading = {name: coat.features.get(name, False) for name in ("color_map", "bordered")}
@@ -149,7 +172,7 @@ class Surfaces:
                 self.shape.vertices.draw_triangles(patch.firsts, patch.counts)
 
     def _use(self, coat: Coat, scene: Scene, *, discards: bool = False, soft: bool = False) -> None:
-        lights, shadowed = (scene.lights, scene.shadowed) if coat.is_lit else ("", False)
+        lights, shadowed = (scene.lights, scene.shadowed) if coat.is_lit or coat.features["sprite"] else ("", False)
         colored = self.shape.mesh.colors is not None
         program = self._program(lights, colored=colored, shadowed=shadowed, cutout=discards, **coat.features)
         if self._told.get(program) is not scene:
@@ -159,7 +182,8 @@ class Surfaces:
         self._bind_maps(coat)
 
     def _program(self, constants: str = "", /, **features: bool) -> Program:
-        program = self._programs.use("surface", constants, skinned=bool(self.shape.mesh.skeleton), **features)
+        features |= {"skinned": bool(self.shape.mesh.skeleton), "copied": self.shape.vertices.copies > 0}
+        program = self._programs.use("surface", constants, **features)
         if self.shape.mesh.skeleton:
             program.set(skin=SKIN_UNIT)
             self.shape.bind_skin()

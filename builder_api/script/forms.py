@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from builder_api.core.color import rgba
 from builder_api.values.material import Material
 from builder_api.values.slots import OTHER_SLOTS
+from builder_api.values.sprite import Sprite
 from builder_api.values.texture import Texture
 
 _SlotForm: TypeAlias = bool | str | tuple[float, ...]  # True: the Material; False: its Texture; else the colour
@@ -29,6 +30,8 @@ def form_of(part: str, returned: Any, built: Any) -> Form:
 
 
 def as_returned(built: Any, form: Form) -> Any:
+    if isinstance(built, Sprite):  # the script's own picture
+        return Texture(built.view().albedo)
     if form is None:
         return built
     if isinstance(form, dict):

@@ -22,6 +22,7 @@ from builder_api.values.mesh import EMPTY_MESH, Mesh
 from builder_api.values.picture_settings import PictureSettings
 from builder_api.values.slots import OTHER_SLOTS
 from builder_api.values.sound import Sound
+from builder_api.values.sprite import Sprite
 from builder_api.values.texture import Texture
 from builder_api.values.trigger import Trigger
 
@@ -78,11 +79,18 @@ def _sounds() -> Part:
     return replace(plain, convert=convert, load=lambda path: convert({PurePosixPath(path).stem: path}))
 
 
-def _picture(wanted: str, settings: Callable[[], PictureSettings]) -> Part:
-    def convert(value: Any) -> Texture | PictureSettings | None:
-        return value if isinstance(value, Texture | PictureSettings) else None
+def _picture(kind: Any, settings: Callable[[], PictureSettings], of_own: Callable[[Texture], Any]) -> Part:
+    def convert(value: Any) -> Any:
+        if isinstance(value, Texture):
+            value.check()
+            return of_own(value)
+        return value if isinstance(value, PictureSettings) else None
 
-    return Part(Texture | PictureSettings, wanted, convert, lambda *_: settings(), _BLANK, load_texture)
+    def load(path: str) -> Any:
+        return of_own(load_texture(path))
+
+    wanted = f"a Texture or b.{settings.__name__}(...)"
+    return Part(kind | PictureSettings, wanted, convert, lambda *_: settings(), of_own(_BLANK), load)
 
 
 def _card_for_texture(outline: Outline, get: GetPart) -> Mesh:
@@ -136,22 +144,22 @@ PARTS: dict[str, Part] = {
         lambda outline, _: outline.docstring,
         "",
     ),
-    "icon": _picture("a Texture or b.icon(...)", pictures.icon),
-    "sprite": _picture("a Texture or b.sprite(...)", pictures.sprite),
+    "icon": _picture(Texture, pictures.icon, lambda picture: picture),
+    "sprite": _picture(Sprite, pictures.sprite, Sprite.of_picture),
 }
 PICTURES = ("icon", "sprite")
 
 
 def drawn_from(part: str) -> tuple[str, ...]:
     """The parts that the render process is sent for a rendered one."""
-    return (part.partition(",")[0], "mesh", "texture")
+    return (part.partition(",")[0], "mesh", "texture", *(["animations"] if part == "sprite" + RENDERED else []))
 
 
 def kind_of(part: str) -> Any:
     if part == ROLL:
         return list[dict[str, Value]]
     if part.endswith(RENDERED):
-        return Texture
+        return Sprite if part.startswith("sprite") else Texture
     return Outline if part == OUTLINE else PARTS[part].kind
 
 

@@ -1,5 +1,6 @@
-// One material on a mesh. Features: SKINNED, COLORED, a NAME_MAP for each texture, BORDERED, CUTOUT,
-// SECOND_UV_NORMALS; and LIT (perhaps with METAL and SHADOWED), CHANNEL, PLAIN, or none of those for unlit colours.
+// One material on a mesh. Features: SKINNED, COPIED, COLORED, a NAME_MAP for each texture, BORDERED, CUTOUT,
+// DERIVED_TANGENTS; and LIT (perhaps with METAL and SHADOWED), CHANNEL, PLAIN, or none of those for unlit colours.
+// With SPRITE, it gives what light would need in place of a lit colour.
 #ifdef VERTEX
 #define PASSED out
 #else
@@ -28,7 +29,7 @@ MAP(occlusion_map, occlusion_placing, occlusion_uv)
 #endif
 #ifdef NORMAL_MAP
 MAP(normal_map, normal_placing, normal_uv)
-PASSED vec4 view_frame;  // the tangent; with SECOND_UV_NORMALS, the position to derive one from
+PASSED vec4 view_frame;  // the tangent; with DERIVED_TANGENTS, the position to derive one from
 #endif
 #ifndef PLAIN
 PASSED vec3 view_normal;

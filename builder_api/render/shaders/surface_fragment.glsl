@@ -6,7 +6,7 @@ uniform vec4 normal_turn;     // 2x2, from the picture's axes to those of the UV
 uniform vec2 normal_mirrors;  // the axes along which every other tile is mirrored
 uniform vec4 ink;
 uniform int channel;
-out vec4 result;
+layout(location = 0) out vec4 result;
 
 struct Surface {
     vec3 albedo, emissive, normal, bump;
@@ -45,7 +45,7 @@ vec4 read_color() {
 #ifdef NORMAL_MAP
 vec3 bumped(vec3 bump) {
     bump.xy *= 1.0 - 2.0 * normal_mirrors * mod(floor(normal_uv), 2.0);
-#ifdef SECOND_UV_NORMALS
+#ifdef DERIVED_TANGENTS
     vec3 n = normalize(view_normal), across = dFdx(view_frame.xyz), upward = dFdy(view_frame.xyz);
     vec2 uv_across = dFdx(normal_uv), uv_upward = dFdy(normal_uv);
     float area = sign(uv_across.x * uv_upward.y - uv_across.y * uv_upward.x);
@@ -90,7 +90,9 @@ vec3 encoded(vec3 light) {
     return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, greaterThan(light, vec3(0.0031308)));
 }
 
-#ifdef CHANNEL
+#if defined(SPRITE)
+#include "sprite_channels.glsl"
+#elif defined(CHANNEL)
 vec3 shown_color(Surface s, float alpha) {
     // In the order of CHANNELS in look.py.
     vec3 values[9] = vec3[](encoded(s.albedo), vec3(alpha), vec3(s.roughness), vec3(s.metal), vec3(s.specular),
@@ -118,6 +120,8 @@ void main() {
 #endif
 #ifdef PLAIN
     result = ink;
+#elif defined(SPRITE)
+    write_channels(surface, mix(1.0, base.a, coverage.x));
 #else
     result = vec4(shown_color(surface, base.a), kept) * mix(1.0, base.a, coverage.x);
 #endif

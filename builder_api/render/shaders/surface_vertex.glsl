@@ -6,6 +6,9 @@ layout(location = 4) in vec4 joints;
 layout(location = 5) in vec4 weights;
 layout(location = 6) in vec2 second_uv;
 layout(location = 7) in vec4 tangent;
+#ifdef COPIED
+layout(location = 8) in mat3x4 copy;  // the top three rows of this copy's matrix
+#endif
 uniform mat4 view_projection;
 uniform mat4 to_shadow_map;
 uniform sampler2D skin;  // a row for each joint: the top three rows of its matrix, less the identity
@@ -28,8 +31,13 @@ void main() {
     n = n * mat3(cross(y, z), cross(z, x), cross(x, y));
     t = t * mat3(x, y, z);
 #endif
+#ifdef COPIED
+    p.xyz = p * copy;
+    n = n * mat3(copy);
+    t = t * mat3(copy);
+#endif
     gl_Position = view_projection * p;
-#if defined(SECOND_UV_NORMALS)
+#if defined(DERIVED_TANGENTS)
     view_frame = view * p;
 #elif defined(NORMAL_MAP)
     n = normalize(n);
