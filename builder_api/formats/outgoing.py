@@ -28,6 +28,8 @@ class Written:
     companions: dict[str, bytes] = field(default_factory=dict)
     """By the names that they need beside the main file. Each begins with `mark`, or has it in its header."""
     losses: list[str] = field(default_factory=list)
+    ending: str = ""
+    """The main file's, in the user's letter case, for a companion that names it."""
 
     @property
     def mark(self) -> str:

@@ -1,11 +1,11 @@
-"""Write a script's object as GLB or OBJ, a picture as PNG, its sounds as WAV or OGG, or its creature as JSON."""
+"""Write a script's object as GLB or OBJ, its pictures, sprite sheets or sprite pack, its sounds, or its creature."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from builder_api.core.text import plain
-from preview.cli.script_options import UsageError, add_script_options, opened, print_messages
+from preview.cli.script_options import UsageError, add_script_options, appearance_from, opened, print_messages
 from preview.model.export import FORMATS, ExportError, export, parts_for
 
 
@@ -23,12 +23,13 @@ def run(options: argparse.Namespace) -> int:
     except ExportError as error:
         raise UsageError(str(error)) from None
     with opened(options) as (library, script):
-        snapshot = library.snapshot(script, parts, dict(options.set))
+        appearance = appearance_from(options, library, script)
+        snapshot = library.snapshot(script, parts, appearance)
         print_messages(script, snapshot)
         if snapshot.report.errors:
             return 1
         try:
-            losses = export(library, script, dict(options.set), options.output, options.part, options.sound)
+            losses = export(library, script, appearance, options.output, options.part, options.sound)
         except ExportError as error:
             print(plain(f"mobs export: {error}"), file=sys.stderr)
             return 1

@@ -6,15 +6,19 @@ from typing import Any
 
 from builder_api.core.atomic import write_atomically
 from builder_api.core.errors import ScriptError, did_you_mean
+from builder_api.formats import PACK_SUFFIX
 from builder_api.formats.creatures import read_creature, write_creature
 from builder_api.formats.gltf.write import write_glb
 from builder_api.formats.outgoing import Written
+from builder_api.formats.pack.read import Pack, PackError
+from builder_api.formats.pack.write import write_pack
 from builder_api.formats.sounds import write_sounds
 from builder_api.formats.write_obj import write_obj
 from builder_api.formats.write_pictures import write_picture, write_pictures
+from builder_api.formats.write_sheets import write_sheets
 from builder_api.library import MediaLibrary
 from builder_api.ops.texture.flatten import flatten_layers
-from builder_api.script.parts import PICTURES
+from builder_api.render.relighting import relit
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.slots import OTHER_SLOTS, materials_for
@@ -22,11 +26,14 @@ from builder_api.values.slots import OTHER_SLOTS, materials_for
 FORMATS: dict[str, str] = {
     ".glb": "glTF binary",
     ".obj": "Wavefront OBJ",
-    ".png": "PNG picture",
+    ".png": "PNG texture",
+    PACK_SUFFIX: "Sprite pack",
     ".wav": "WAV sound",
     ".ogg": "Ogg Vorbis sound",
     ".json": "Metaball creature",
 }
+PNG_PARTS = {"sprite": "PNG sprite sheets with a JSON atlas", "icon": "PNG icon"}
+"""What else a PNG can be asked to hold."""
 
 # For each format, the parts that can be asked for, and what each is built from. The first is the default.
 _LOOK = ("mesh", "texture")
@@ -34,9 +41,10 @@ _CHOICES: dict[str, dict[str, tuple[str, ...]]] = {
     ".glb": {"animations": (*_LOOK, "animations"), "mesh": _LOOK},
     ".obj": {"mesh": _LOOK},
     ".png": {"texture": _LOOK, "icon": ("icon",), "sprite": ("sprite",)},
+    PACK_SUFFIX: {"sprite": ("sprite",)},
     ".wav": {"sounds": ("sounds",)},
     ".ogg": {"sounds": ("sounds",)},
-    ".json": {"mesh": ("mesh",)},
+    ".json": {"mesh": ("mesh",), "sprite": ("sprite",)},
 }
 _EFFECTS = ("animations", "sounds", "particles", "triggers")
 _HEADER_SIZE = 4096
@@ -69,13 +77,16 @@ def export(
 
     `sound` names the only sound to write.
     """
-    needed, suffix = parts_for(target, part, sound), target.suffix.lower()
+    needed = parts_for(target, part, sound)
+    if part == "sprite" and target.suffix.lower() == ".json":  # the atlas was named, and its sheet is the main file
+        target = target.with_suffix(".png")
+    suffix = target.suffix.lower()
     parts, report = library.snapshot(script, needed, appearance)
     if report.errors:
         raise report.errors[0]
-    written = Written(target.stem)
+    written = Written(target.stem, ending=target.suffix)
     try:
-        _fill(written, suffix, parts if sound is None else _only(sound, parts["sounds"]))
+        fill(written, suffix, parts if sound is None else _only(sound, parts["sounds"]))
     except ScriptError as error:
         raise ExportError(f"{script} cannot be exported. {error}") from None
     defined = report.outline.parts if report.outline and part is None and suffix in (".glb", ".obj") else ()
@@ -91,9 +102,14 @@ def _only(name: str, sounds: Mapping[str, Any]) -> dict[str, Any]:
     return {"sounds": {name: sounds[name]}}
 
 
-def _fill(written: Written, suffix: str, parts: Mapping[str, Any]) -> None:
-    if picture := next((parts[name] for name in PICTURES if name in parts), None):
-        write_picture(written, picture)
+def fill(written: Written, suffix: str, parts: Mapping[str, Any]) -> None:
+    """Make the files in memory, from the parts that `parts_for` names. Raises ScriptError if they cannot be made."""
+    if suffix == PACK_SUFFIX:
+        written.main = write_pack(parts["sprite"])
+    elif "sprite" in parts:
+        write_sheets(written, parts["sprite"], relit)
+    elif "icon" in parts:
+        write_picture(written, parts["icon"])
     elif "sounds" in parts:
         write_sounds(written, parts["sounds"], suffix)
     elif suffix == ".json":
@@ -139,9 +155,9 @@ def _save(written: Written, target: Path, sources: Collection[Path]) -> None:
                 raise ExportError(f'"{path}" is a folder. Choose another name.')
             if any(source.exists() and path.samefile(source) for source in sources):
                 raise ExportError(f'"{path}" is one of the files that the object is made from. Choose another name.')
-            if path.suffix.lower() == ".json":
-                _check_is_creature(path)
-            if path != target and not _has_mark(path, written.mark):
+            if path == target:
+                _check_is_readable(path)
+            elif not _has_mark(path, written.mark):
                 raise ExportError(f'"{path}" is in the way, and no earlier export wrote it. Choose another name.')
         target.parent.mkdir(parents=True, exist_ok=True)
         for path, data in files.items():
@@ -150,11 +166,14 @@ def _save(written: Written, target: Path, sources: Collection[Path]) -> None:
         raise OSError(f'"{path}" could not be written: {error.strerror}.') from None
 
 
-def _check_is_creature(path: Path) -> None:
-    """Scenarios have the same ending, and a newer Mobs's creature is not ours to replace."""
+def _check_is_readable(path: Path) -> None:
+    """Other kinds of file have these endings too, and a newer Mobs's creature or pack is not ours to replace."""
     try:
-        read_creature(path.read_bytes(), "It")
-    except ScriptError as error:
+        if path.suffix.lower() == ".json":
+            read_creature(path.read_bytes(), "It")
+        elif path.suffix.lower() == PACK_SUFFIX:
+            Pack.open(path)
+    except (ScriptError, PackError) as error:
         raise ExportError(f'"{path}" is in the way, so choose another name. {error}') from None
 
 

@@ -1,0 +1,1 @@
+"""Sprite packs, whose format is in docs/packs.md."""
