@@ -47,7 +47,8 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, Array, int, int]:
     owners, shares = np.full(size * size, -1, np.int32), np.zeros((size * size, 2), np.float32)
     outside, twice = np.full(size * size, np.inf, np.float32), 0
     for t in range(len(uvs) // 3):
-        shift_u, shift_v = np.floor(uvs[3 * t : 3 * t + 3, 0].mean()), np.floor(uvs[3 * t : 3 * t + 3, 1].mean())
+        shift_u = np.floor((uvs[3 * t, 0] + uvs[3 * t + 1, 0] + uvs[3 * t + 2, 0]) / 3)
+        shift_v = np.floor((uvs[3 * t, 1] + uvs[3 * t + 1, 1] + uvs[3 * t + 2, 1]) / 3)
         x0, y0 = (uvs[3 * t, 0] - shift_u) * size - 0.5, (uvs[3 * t, 1] - shift_v) * size - 0.5
         x1, y1 = (uvs[3 * t + 1, 0] - shift_u) * size - 0.5, (uvs[3 * t + 1, 1] - shift_v) * size - 0.5
         x2, y2 = (uvs[3 * t + 2, 0] - shift_u) * size - 0.5, (uvs[3 * t + 2, 1] - shift_v) * size - 0.5
@@ -72,7 +73,10 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, Array, int, int]:
                     b, c = _within(b, c, 30.0)
                     outside[texel], owners[texel], shares[texel, 0], shares[texel, 1] = beyond, t, b, c
     sources = _pad(owners, shares, size)
-    return owners, shares, sources, int(np.count_nonzero(outside <= 0)), twice
+    covered = 0
+    for beyond in outside:
+        covered += beyond <= 0
+    return owners, shares, sources, covered, twice
 
 
 @inlined
@@ -86,8 +90,9 @@ def _within(b: float, c: float, widths: float) -> tuple[float, float]:
 
 @helper
 def _pad(owners: Array, shares: Array, size: int) -> Array:
-    sources = np.arange(size * size).astype(np.int32)
-    steps = np.where(owners < 0, np.int32(1 << 20), np.int32(0))
+    sources, steps = np.empty(size * size, np.int32), np.empty(size * size, np.int32)
+    for texel in range(size * size):  # numpy's ways take seconds to compile
+        sources[texel], steps[texel] = texel, (owners[texel] < 0) << 20
     for way in (1, -1):
         for row in range(size):
             for column in range(size):

@@ -4,7 +4,8 @@ import os
 import platform
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,6 +17,7 @@ from builder_api.core.keys import bytes_key
 
 FOLDER_VARIABLE = "MOBS_KERNEL_CACHE"
 _CHECKSUM_SIZE = 32
+_LONGEST_COMPILE = 60  # seconds
 
 
 def read(name: str) -> bytes | None:
@@ -30,6 +32,22 @@ def write(name: str, code: bytes) -> None:
     with suppress(OSError):
         _path(name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(_path(name), _checksum(name, code), code)
+
+
+@contextmanager
+def claimed(name: str, *, wait: bool) -> Iterator[bool]:
+    """Whether this process is the one to compile a kernel. With `wait`, it is, once no other is at it."""
+    from filelock import FileLock, Timeout
+
+    with ExitStack() as stack:
+        is_free = True
+        try:
+            stack.enter_context(FileLock(f"{_path(name)}.lock", timeout=_LONGEST_COMPILE if wait else 0))
+        except Timeout:
+            is_free = wait
+        except OSError:
+            pass
+        yield is_free
 
 
 def _path(name: str) -> Path:

@@ -67,6 +67,7 @@ class Commands:
         self.panels.addActions(list(window.docks.switches.values()))
         self.rail = [equip(window.docks.switches[title], it.key, it.icon) for title, it in ENTRIES.items()]
         self.rail.insert(2, equip(window.docks.switches["Textures"], "T", "texture"))
+        window.docks.switches["Browser"].triggered.connect(lambda on: on and window.side["Browser"].content.setFocus())
 
         add_action(bar.addMenu("&Help"), "&Keys and Mouse", "F1", "", lambda: dialogs.show_keys(window))
         self.button_groups = [
