@@ -5,6 +5,8 @@ from functools import lru_cache
 from builder_api.core.parameters import spell
 from builder_api.core.text import counted
 from builder_api.values.mesh import Mesh
+from builder_api.values.sprite import Sprite
+from builder_api.values.sprite_layout import SpriteLayout
 from builder_api.values.texture import Texture
 
 
@@ -17,8 +19,17 @@ def rounded(number: float, digits: int) -> str:
 def measures(mesh: Mesh) -> str:
     if not len(mesh.triangles):
         return ""
-    size = " \N{MULTIPLICATION SIGN} ".join(rounded(high - low, 3) for low, high in zip(*mesh.bounds, strict=True))
+    size = " \N{MULTIPLICATION SIGN} ".join(extents(mesh))
     return f"{summary(mesh)}  \N{MIDDLE DOT}  {size} m"
+
+
+def extents(mesh: Mesh) -> list[str]:
+    """Its width, height and depth."""
+    return [rounded(high - low, 3) for low, high in zip(*mesh.bounds, strict=True)]
+
+
+def pixel_size(picture: Texture | SpriteLayout) -> str:
+    return f"{picture.width} x {picture.height} px"
 
 
 def summary(part: object) -> str:
@@ -26,7 +37,9 @@ def summary(part: object) -> str:
         case Mesh():
             return counted(len(part.triangles), "triangle")
         case Texture():
-            return f"{part.width} x {part.height} px"
+            return pixel_size(part)
+        case Sprite(layout=layout):
+            return f"{pixel_size(layout)}, {counted(layout.directions, 'direction')}, {counted(layout.frames, 'frame')}"
         case dict() if part:
             return counted(len(part), type(next(iter(part.values()))).__name__.lower())
         case str() if part:

@@ -30,6 +30,7 @@ class Header(QFrame):
         self.title, self.badge, self.note = Label(role="title"), Label(role="badge"), Label(role="muted")
         self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._error: BuildError | None = None
+        self._earlier = ""
         row = line_up(self, margins=(12, 4, 6, 4), gap=2)
         for label in (self.title, self.badge, self.note):
             row.addWidget(label, stretch=int(label is self.note))
@@ -46,14 +47,21 @@ class Header(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         show_what_fits((group for _, group in sorted(self._groups.items())), self.width() * (1 - _ROOM_FOR_WORDS))
 
+    def mark_as_earlier(self, note: str, document: Document) -> None:
+        """Say that the picture is of an earlier build: `note` follows the word "Before". "" ends that."""
+        self._earlier = note
+        self.refresh(document)
+
     def refresh(self, document: Document) -> None:
         media = document.media
-        errors = current_errors(media.report)
+        errors = [] if self._earlier else current_errors(media.report)
         self._error = errors[0] if errors else None
         self.note.setCursor(Qt.CursorShape.PointingHandCursor if errors else Qt.CursorShape.ArrowCursor)
         self.title.setText(document.path.name)
         self.title.setToolTip(tooltip(str(document.path)))
-        if errors and errors[0] in media.report.mistakes:  # these come last, and stop no part
+        if self._earlier:
+            badge, note = "Before", self._earlier
+        elif errors and errors[0] in media.report.mistakes:  # these come last, and stop no part
             badge, note = "Error", str(errors[0])
         elif errors:
             badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
@@ -71,6 +79,7 @@ class Header(QFrame):
         self.note.setToolTip(tooltip(note))
         for widget in (self, self.badge, self.note):
             restyle(widget, "alarm", bool(errors))
+            restyle(widget, "earlier", bool(self._earlier))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._error and self.note.geometry().contains(event.position().toPoint()):

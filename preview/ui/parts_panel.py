@@ -1,6 +1,7 @@
 """Each part's state, time, size and the parameters that it used."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from builder_api.core.text import byte_size, duration
@@ -13,7 +14,7 @@ from preview.ui.widgets import tooltip
 # Each heading, and the widest text that its column is to hold.
 _COLUMNS = {
     "Part": "description",
-    "State": "building......",
+    "State": "building....",
     "Time": "888 ms",
     "Size": "88.8 MB",
     "Uses": "no parameters",
@@ -33,12 +34,19 @@ class PartsPanel(QTreeWidget):
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for column, widest in enumerate(_COLUMNS.values()):
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(widest) + 18)
+        self._widths = [self.fontMetrics().horizontalAdvance(widest) + 18 for widest in _COLUMNS.values()]
+        for column, width in enumerate(self._widths):
+            self.setColumnWidth(column, width)
+        self.header().setSectionResizeMode(len(_COLUMNS) - 1, QHeaderView.ResizeMode.Stretch)
         self.rows = {part: QTreeWidgetItem(self, [part]) for part in PARTS}
         for row in (self.headerItem(), *self.rows.values()):
             for column in _NUMBERS:
                 row.setTextAlignment(column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Beside a side panel there is little room, and what a part uses matters more than its size."""
+        super().resizeEvent(event)
+        self.setColumnHidden(3, self.width() < sum(self._widths))
 
     def refresh(self, document: Document) -> None:
         """The script's own parts. The mesh and the texture are listed even where they are the defaults."""
@@ -55,7 +63,7 @@ class PartsPanel(QTreeWidget):
                 row.setForeground(1, color(_TINTS[status.state]))
             row.setText(2, duration(status.seconds) if status.seconds else "")
             row.setText(3, byte_size(status.size) if status.size else "")
-            row.setText(4, ", ".join(status.uses) or "no parameters")
+            row.setText(4, ", ".join(status.uses) or "no parameters" * (status.state != "building"))
             row.setForeground(4, color("text" if status.uses else "faint"))
             row.setToolTip(1, tooltip(str(status.error or "")))
             row.setToolTip(3, summary(parts.get(part)))

@@ -21,20 +21,24 @@ from builder_api.library import MediaObject
 from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera, corners_of
 from builder_api.render.framing import points_to_frame
-from builder_api.render.gl import GraphicsError
+from builder_api.render.gl import GraphicsError, enabled, gl
 from builder_api.render.lighting import LIGHTINGS
 from builder_api.render.look import Look
 from builder_api.render.renderer import Renderer
 from builder_api.values.geometry import bounds
 from builder_api.values.mesh import EMPTY_MESH, Bounds, Mesh
+from preview.model.last_save import Replay
+from preview.ui.theme import COLORS
 
 _FRAME_SECONDS = 1 / 60
 _SLOW_FRAME = 1 / 25
+_SPARING_SECONDS = 0.25
 _REST_MS = 40  # before software GL spends time on the shadow and antialiasing
 _LIGHT_MESH = 30_000  # triangles; software GL can afford its contact shadow in every moving frame
 _VERY_LIGHT_MESH = 10_000  # and its shadow map too
 _DEGREES_A_PIXEL = 0.4
 _ZOOM_A_NOTCH = 0.85
+_BORDER = 3  # pixels, around an earlier build
 
 
 class Viewport(QWindow):
@@ -67,9 +71,12 @@ class Viewport(QWindow):
         self.camera = Camera()
         self.look = Look(rgba(LIGHTINGS["studio"].backdrop), ground=True)
         self.frames_drawn = 0
+        self.is_sparing = False
+        """While set, what plays on software GL gets few frames, to leave the processor to a crowd."""
         self._renderer: Renderer | None = None
         self._media: MediaObject | None = None
         self._frame_of: Callable[[Mesh], Frame] = lambda _: Frame()
+        self._earlier: Replay | None = None
         self._is_playing = False
         self._drawn: Mapping[str, Any] | None = None
         self._awaits_framing = False
@@ -98,6 +105,11 @@ class Viewport(QWindow):
         """Without a camera, the object is framed."""
         self._media, self._frame_of, self._framed = media, frame_of, None
         self._awaits_framing, self.camera = camera is None, camera or Camera()
+        self.redraw()
+
+    def show_instead(self, earlier: Replay | None) -> None:
+        """Draw an earlier build in a coloured border, while time goes on as ever. None goes back."""
+        self._earlier = earlier
         self.redraw()
 
     def parts_changed(self) -> None:
@@ -146,7 +158,10 @@ class Viewport(QWindow):
         if self._awaits_framing and len(mesh.triangles):
             self._awaits_framing = False
             self._fit_to(mesh, frame)
-        renderer.show(mesh, parts.get("texture", {}), frame)
+        shown = self._earlier.build.parts if self._earlier else parts
+        if self._earlier:
+            mesh, frame = shown["mesh"], self._earlier.frame()._replace(moving=frame.moving)
+        renderer.show(mesh, shown.get("texture", {}), frame)
         is_lone_save, self._drawn = parts is not self._drawn and began - self._last_frame_at > 0.15, parts
         if not renderer.is_software:
             self._update_shadows(renderer)
@@ -164,7 +179,8 @@ class Viewport(QWindow):
             self.began_playing.emit()
         self._is_playing = is_playing
         if is_playing:
-            self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - now))))
+            pause = _SPARING_SECONDS if self.is_sparing and renderer.is_software else began + _FRAME_SECONDS - now
+            self._next_frame.start(max(1, round(1000 * pause)))
         elif renderer.is_software:
             self._refinement.start(_REST_MS)
 
@@ -197,6 +213,8 @@ class Viewport(QWindow):
         except GraphicsError as error:
             self.failed.emit(str(error))
             return
+        if self._earlier:
+            _draw_border(*size, round(_BORDER * self.devicePixelRatio()))
         self.context.swapBuffers(self)
         self.frames_drawn += 1
         if renderer.fallback_cause and not self._has_fallen_back:
@@ -245,3 +263,12 @@ class Viewport(QWindow):
             self.dragged_over.emit(event)
             return True
         return super().event(event)
+
+
+def _draw_border(width: int, height: int, thickness: int) -> None:
+    gl.glClearColor(*rgba(COLORS["change"]))
+    sides = [(x, 0, thickness, height) for x in (0, width - thickness)]
+    with enabled(gl.GL_SCISSOR_TEST):
+        for box in sides + [(0, y, width, thickness) for y in (0, height - thickness)]:
+            gl.glScissor(*box)
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
