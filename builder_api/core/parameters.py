@@ -146,9 +146,11 @@ class Parameter(Struct, frozen=True):
 
     def _option(self, value: object) -> Value:
         if isinstance(value, Value):
-            written = spell(value).strip().lower()
+            written = spell(value).strip().casefold()
             exact = [option for option in self.options if spell(option) == spell(value)]
-            near = [option for option in self.options if spell(option).lower() == written]
+            near = [option for option in self.options if spell(option).casefold() == written]
+            if not near and _NUMBER.fullmatch(written):
+                near = [option for option in self.options if option == float(written.replace(",", "."))]
             if exact or len(near) == 1:
                 return (exact or near)[0]
         hint = did_you_mean(value, map(spell, self.options)) if isinstance(value, str) else ""
@@ -186,12 +188,17 @@ class Complaint(NamedTuple):
         return f"{self.cause} {self.remedy}"
 
 
+def by_any_name(parameters: Sequence[Parameter]) -> dict[str, Parameter]:
+    """By present names, and by the earlier ones that no other has taken."""
+    return {old: parameter for parameter in parameters for old in parameter.was} | {p.name: p for p in parameters}
+
+
 def resolve(
     parameters: Sequence[Parameter], appearance: Mapping[str, object], owner: str = "Params"
 ) -> tuple[dict[str, Value], list[Complaint]]:
     """A usable value for every parameter: the given one, else the nearest allowed one, else the default."""
     values = {parameter.name: parameter.default for parameter in parameters}
-    by_name = {old: parameter for parameter in parameters for old in parameter.was} | {p.name: p for p in parameters}
+    by_name = by_any_name(parameters)
     complaints = []
     for name, given in appearance.items():
         parameter = by_name.get(name)

@@ -46,6 +46,15 @@ def find_preset(presets: Mapping[str, Stored], name: str) -> str | None:
     return name if name in presets else next((other for other in presets if other.casefold() == folded), None)
 
 
+def read_preset(script: Path, name: str) -> tuple[str, Stored]:
+    """Its name as it is stored, and its values. Raises AppearanceError if there is none."""
+    presets = read_presets(script)
+    if (found := find_preset(presets, name)) is None:
+        hint = did_you_mean(name, presets, "It has") or f" There are none in {presets_path(script).name}."
+        raise AppearanceError(f'There is no preset "{name}".{hint}', script.name)
+    return found, presets[found]
+
+
 def preset_values(
     script: Path, name: str, parameters: Sequence[Parameter], over: Mapping[str, object] | None = None
 ) -> tuple[dict[str, Any], list[Complaint]]:
@@ -53,11 +62,7 @@ def preset_values(
 
     Raises AppearanceError if there is no such preset, and PresetError if the file cannot be read.
     """
-    presets = read_presets(script)
-    if (found := find_preset(presets, name)) is None:
-        hint = did_you_mean(name, presets, "It has") or f" There are none in {presets_path(script).name}."
-        raise AppearanceError(f'There is no preset "{name}".{hint}', script.name)
-    stored = without(presets[found], over or {}, parameters)
+    stored = without(read_preset(script, name)[1], over or {}, parameters)
     return {**accepted(parameters, stored), **(over or {})}, resolve(parameters, stored)[1]
 
 

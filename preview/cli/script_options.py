@@ -25,6 +25,10 @@ def add_script_options(parser: argparse.ArgumentParser, *, optional: bool = Fals
     parser.add_argument(
         "script", metavar="SCRIPT", type=Path, nargs="?" if optional else None, help="a builder script, or a model file"
     )
+    add_appearance_options(parser)
+
+
+def add_appearance_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set a parameter (repeatable)"
     )

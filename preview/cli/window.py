@@ -1,16 +1,20 @@
 """Open a builder script, a model file or a scenario in a window, and show each save at once.
 
 With no SCRIPT, it opens the last one, or else a sample.
-With no --set, a script has the values that it was left with.
+With no --set or --preset, a script has the values that it was left with.
 """
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 
+from builder_api.core.parameters import Value
 from builder_api.library import AppearanceError
+from builder_api.library.presets import read_preset, without
 from preview.cli.script_options import add_script_options, check_paths
 from preview.model.bundled import FIRST_SAMPLE, samples
 from preview.model.document import Document
+from preview.model.preset_shelf import as_overrides
 from preview.model.scenario import SUFFIX
 from preview.model.settings import Settings
 
@@ -34,8 +38,10 @@ def run(options: argparse.Namespace) -> int:
 
         document = open_scenario(script, media, dict(options.set))
     else:
-        document = Document(script, media, dict(options.set) or settings.overrides_for(script))
+        document = settings.reopen(script, media, dict(options.set) if options.set or options.preset else None)
     try:
+        if options.preset is not None:
+            _start_from_preset(document, options.preset, dict(options.set))
         if options.set:
             document.wait_until_read(_READING_PATIENCE)
             if causes := [it.cause for it in document.complaints if it.name in dict(options.set)]:
@@ -45,3 +51,11 @@ def run(options: argparse.Namespace) -> int:
         return run_window(document, settings)
     finally:
         document.close()
+
+
+def _start_from_preset(document: Document, name: str, settings: Mapping[str, Value]) -> None:
+    recording = document.recording
+    recording.preset, stored = read_preset(document.path, name)
+    document.wait_until_read(_READING_PATIENCE)
+    values = as_overrides(without(stored, settings, document.parameters), document.parameters)
+    recording.replace({**values, **settings}, recording.changes, document.transport.now)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from builder_api.core.parameters import Complaint, Parameter, Value, accepted, resolve
+from builder_api.core.parameters import Complaint, Parameter, Value, accepted, by_any_name, resolve
 from builder_api.library import GameObject, MediaLibrary
 from builder_api.library.files import absolute
 from builder_api.script.parts import PARTS, PICTURES
@@ -30,6 +30,8 @@ class Document:
         self.recording = Recording(self._object)
         self.locks: frozenset[str] = frozenset()
         """The names that were locked against rolls. `locked` has them as the script takes them now."""
+        self.coming_defaults: dict[str, Value] = {}
+        """Values that were written into the script, which has not been read since."""
         self.transport = Transport(self.media, self.recording)
         self.scenario: Scenario | None = None
         """The one that was last opened or saved."""
@@ -98,6 +100,18 @@ class Document:
             if different := {name: value for name, value in new.items() if repr(value) != repr(old[name])}:
                 recording.record(different, now)
 
+    def settle_defaults(self) -> None:
+        """Values that have become the defaults count as untouched again. Any sooner, the old ones would flash."""
+        coming = self.coming_defaults
+        if coming and all(repr(it.default) == repr(coming.get(it.name, it.default)) for it in self.parameters):
+            self.coming_defaults, recording = {}, self.recording
+            first, known = self.accepted(recording.first), by_any_name(self.parameters)
+            settled = {name for name, value in coming.items() if repr(first.get(name)) == repr(value)}
+            rest = {
+                name: it for name, it in recording.first.items() if name not in known or known[name].name not in settled
+            }
+            recording.replace(rest, recording.changes, self.transport.now)
+
     def undo(self) -> None:
         self.recording.restore(self.recording.history.undo(), self.transport.now)
 
@@ -122,7 +136,7 @@ class Document:
         """Until the parameters are known, or the script has failed."""
         self._was_read.wait(timeout)
 
-    def exporting(self, target: Path) -> Callable[[], list[str]]:
+    def exporting(self, target: Path, part: str | None = None) -> Callable[[], list[str]]:
         """The work of exporting with the values that the controls show now, for any thread. It says what was lost."""
         appearance = self.accepted(self.overrides)
 
@@ -130,7 +144,7 @@ class Document:
             from preview.model.export import export
 
             with self.kept_open:
-                return export(self.library, self.name, appearance, target)
+                return export(self.library, self.name, appearance, target, part)
 
         return work
 

@@ -50,6 +50,10 @@ class Recording:
         yield
         self.history.note(title, before, State(self.first, self.changes, self.preset), gesture)
 
+    def rename_preset(self, old: str, new: str) -> None:
+        self.preset = new if self.preset == old else self.preset
+        self.history.revise(lambda state: state._replace(preset=new) if state.preset == old else state)
+
     def restore(self, state: State | None, time: float) -> None:
         if state:
             self.preset = state.preset

@@ -1,6 +1,7 @@
 """What the window remembers between runs."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,18 +66,15 @@ class Settings(msgspec.Struct):
         except (OSError, UnicodeError) as error:
             log.warning("The settings could not be saved: %s", error)
 
-    def overrides_for(self, script: Path) -> dict[str, Value]:
-        return next((old.overrides for old in self.recent if old.script == str(absolute(script))), {})
-
     def opening_of(self, script: Path) -> Opening:
         path = str(absolute(script))
         return next((old for old in self.recent if old.script == path), Opening(path))
 
-    def reopen(self, script: Path, media_root: Path | None) -> Document:
-        """With the values, the locks and the preset that it was left with."""
+    def reopen(self, script: Path, media_root: Path | None, values: Mapping[str, Value] | None = None) -> Document:
+        """With the locks that it was left with and, unless `values` are given, the values and the preset."""
         left = self.opening_of(script)
-        document = Document(script, media_root, left.overrides)
-        document.locks, document.recording.preset = frozenset(left.locks), left.preset
+        document = Document(script, media_root, left.overrides if values is None else values)
+        document.locks, document.recording.preset = frozenset(left.locks), left.preset if values is None else None
         return document
 
     def remember(self, opening: Opening) -> None:

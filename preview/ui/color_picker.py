@@ -26,7 +26,8 @@ def _gradient(start: QPointF, end: QPointF, colors: list[QColor]) -> QLinearGrad
 
 
 class Swatch(QAbstractButton):
-    picked = Signal(str)
+    picked = Signal(object, str)
+    """The same object throughout one drag, and the colour."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,6 +46,7 @@ class Swatch(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.3)
             _fill(painter, QRectF(self.rect()), color("accent" if self.hasFocus() else "hover"))
             _fill(painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), self._color)
 
@@ -59,7 +61,7 @@ class Swatch(QAbstractButton):
 
 
 class Picker(QWidget):
-    picked = Signal(str)
+    picked = Signal(object, str)
 
     def __init__(self, parent: QWidget, start: QColor) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
@@ -68,6 +70,7 @@ class Picker(QWidget):
         self._hue, self._saturation, self._value = max(start.hsvHueF(), 0), start.hsvSaturationF(), start.valueF()
         self._alpha = start.alphaF()
         self._held: QRectF | None = None
+        self._drag = object()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -88,6 +91,7 @@ class Picker(QWidget):
         if self._held is None:
             super().mousePressEvent(event)  # outside, it closes the popup
         else:
+            self._drag = object()
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -102,5 +106,5 @@ class Picker(QWidget):
         else:
             self._saturation, self._value = right, 1 - down
         chosen = QColor.fromHsvF(self._hue, self._saturation, self._value)
-        self.picked.emit(to_hex((chosen.redF(), chosen.greenF(), chosen.blueF(), self._alpha)))
+        self.picked.emit(self._drag, to_hex((chosen.redF(), chosen.greenF(), chosen.blueF(), self._alpha)))
         self.update()

@@ -1,22 +1,24 @@
 """A control for each kind of parameter."""
 
 import random
+import time
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QStyle, QToolTip, QWidget
 
 from builder_api.core.errors import ScriptError
 from builder_api.core.parameters import Kind, OutOfRangeError, Parameter, Value, spell
 from builder_api.core.text import plain
+from builder_api.script.dice import LARGEST_ROLLED_SEED
 from preview.model.stepping import Stepping
 from preview.model.summaries import rounded
 from preview.ui.color_picker import Swatch
 from preview.ui.widgets import Choices, icon_button, line_up, one_line, tooltip
 
 _HANDLE = 12  # its width in the style sheet
-_LARGEST_ROLL = 999_999  # short enough to read out to someone
+_BURST_GAP = 0.7  # seconds
 
 
 class Field(QWidget):
@@ -30,6 +32,9 @@ class Field(QWidget):
         self.parameter = parameter
         self.value = parameter.default
         self.row = line_up(self)
+        self.gesture: object = None
+        """During `edited`: the same object for all the changes of one drag."""
+        self._burst, self._burst_ends = object(), 0.0
 
     def display(self, value: Value) -> None:
         self.value = value
@@ -37,6 +42,14 @@ class Field(QWidget):
     def discard_typing(self) -> None:
         for entry in self.findChildren(Entry):
             entry.setModified(False)
+
+    def offer_during(self, drag: object, given: object) -> None:
+        """With no drag, keys and notches of the wheel that follow closely count as one."""
+        if time.monotonic() > self._burst_ends:
+            self._burst = object()
+        self.gesture, self._burst_ends = drag or self._burst, time.monotonic() + _BURST_GAP
+        self.offer(given)
+        self.gesture = None
 
     def offer(self, given: object) -> None:
         try:
@@ -61,6 +74,16 @@ class Entry(QLineEdit):
         if not self.isModified() and self.text() != text:  # a reload must not wipe what is being typed
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        """Undo takes back what is being typed. With nothing typed, it is left to the window."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if (event.matches(keys.Undo) and not self.isModified()) or (
+                event.matches(keys.Redo) and not self.isRedoAvailable()
+            ):
+                return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
@@ -109,8 +132,13 @@ class _Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._grip = 0  # how far into the handle it is held
+        self.drag: object = None
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.drag = self.drag if event.buttons() else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.drag = self.drag or object()
         handle = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), self.width() - _HANDLE)
         self._grip = round(event.position().x()) - handle
         if not 0 <= self._grip <= _HANDLE:
@@ -138,7 +166,7 @@ class NumberField(Field):
     def __init__(self, parameter: Parameter) -> None:
         super().__init__(parameter)
         self.stepping = Stepping(parameter)
-        self.entry = Entry(self, lambda steps: self.offer(self.stepping.nudged(float(self.value), steps)))
+        self.entry = Entry(self, lambda steps: self.offer_during(None, self.stepping.nudged(float(self.value), steps)))
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
 
     def display(self, value: Value) -> None:
@@ -153,7 +181,7 @@ class SliderField(NumberField):
         self.slider.setAccessibleName(parameter.title)
         self.slider.setRange(0, self.stepping.last)
         self.slider.setPageStep(max(1, self.stepping.last // 10))
-        self.slider.valueChanged.connect(lambda stop: self.offer(self.stepping.value_at(stop)))
+        self.slider.valueChanged.connect(lambda stop: self.offer_during(self.slider.drag, self.stepping.value_at(stop)))
         self.entry.setFixedWidth(0)
         stops = (0, 1, self.stepping.last - 1, self.stepping.last)
         self._make_room("0.0000", *(_shortened(self.stepping.value_at(stop)) for stop in stops))
@@ -181,7 +209,7 @@ class SeedField(NumberField):
         self.row.addWidget(self.dice)
 
     def _roll(self) -> None:
-        self.offer((int(self.value) + random.randint(1, _LARGEST_ROLL)) % (_LARGEST_ROLL + 1))
+        self.offer((int(self.value) + random.randint(1, LARGEST_ROLLED_SEED)) % (LARGEST_ROLLED_SEED + 1))
 
 
 class ToggleField(Field):
@@ -228,7 +256,7 @@ class ColorField(TextField):
         super().__init__(parameter)
         self.swatch = Swatch()
         self.swatch.setAccessibleName(parameter.title)
-        self.swatch.picked.connect(self.offer)
+        self.swatch.picked.connect(self.offer_during)
         self.entry.setFixedWidth(self.fontMetrics().horizontalAdvance("#00000000") + 10)
         self.row.insertWidget(0, self.swatch, 1)
 

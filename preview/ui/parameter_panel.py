@@ -1,64 +1,25 @@
 """A row for each of the script's parameters, under its group."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from builder_api.core.parameters import Parameter, Value, spell
+from builder_api.core.parameters import Parameter, Value
+from builder_api.script.parts import PARTS
 from preview.model.document import Document
-from preview.ui.fields import FIELDS
+from preview.ui.parameter_row import ParameterRow
+from preview.ui.parameter_row import Row as Row
+from preview.ui.parameter_tools import MARGINS, FilterBox, Notice, PresetButton, RollStrip
 from preview.ui.theme import icon
-from preview.ui.widgets import (
-    Hint,
-    Label,
-    Scroller,
-    icon_button,
-    line_up,
-    one_line,
-    restyle,
-    tooltip,
-    without_mnemonics,
-)
+from preview.ui.widgets import Hint, Scroller, action_button, line_up, one_line, tooltip, without_mnemonics
 
 _CONTROL_ROOM = 210
 _LABEL_SHARE = 0.42  # of the panel's width, at most
-
-
-class Row(QWidget):
-    edited = Signal(object)
-    """The new value, or None for a reset."""
-
-    def __init__(self, parameter: Parameter) -> None:
-        super().__init__()
-        self.parameter = parameter
-        self.label, self.field = Label(parameter.title, "name"), FIELDS[parameter.type](parameter)
-        self.reset = icon_button(
-            "reset", f"Reset to {spell(parameter.default) or 'nothing'}", lambda: self._change(None)
-        )
-        keeps_room = self.reset.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self.reset.setSizePolicy(keeps_room)
-        self.field.edited.connect(self._change)
-        facts = f"{parameter.name}: {parameter.allowed}" if parameter.is_numeric else parameter.name
-        self.setToolTip(tooltip("\n".join(filter(None, (parameter.title, parameter.help, facts)))))
-        self.setStatusTip(one_line(parameter.help))
-        row = line_up(self)
-        row.addWidget(self.label)
-        row.addWidget(self.field, 1)
-        row.addWidget(self.reset)
-
-    def display(self, value: Value, is_changed: bool) -> None:
-        self.field.display(value)
-        self.reset.setVisible(is_changed)
-        restyle(self.label, "changed", is_changed)
-
-    def _change(self, value: Value | None) -> None:
-        self.edited.emit(value)
-        self.field.discard_typing()
-        self.display(self.parameter.default if value is None else value, value is not None)
+_NONE_DECLARED = "No parameters. Declare them in class Params(b.Params), and each gets a control here."
 
 
 class Heading(QToolButton):
@@ -78,44 +39,109 @@ class Heading(QToolButton):
         self.toggled.connect(lambda folded: self.setIcon(icon("right" if folded else "down")))
 
 
-class ParameterPanel(Scroller):
+class ParameterPanel(QWidget):
     """Rows last for as long as their parameter does, so a reload interrupts no drag and no typing."""
 
     edited = Signal()
     refused = Signal(str)
 
     def __init__(self) -> None:
-        content = QWidget()
-        super().__init__(content)
-        self.rows: dict[str, Row] = {}
+        super().__init__()
+        self.setAutoFillBackground(True)
+        self.rows: dict[str, ParameterRow] = {}
         self._headings: dict[str, Heading] = {}
         self._document: Document | None = None
         self._parameters: tuple[Parameter, ...] = ()
-        self._hint = Hint("No parameters. Declare them in class Params(b.Params), and each gets a control here.")
-        self._column = line_up(content, down=True, margins=(12, 6, 4, 10), gap=4)
+        self.preset, self.filter, self.rolling = PresetButton(), FilterBox(), RollStrip()
+        self.notice, self.preset_notice = Notice(), Notice()
+        self._tools, self._filter_strip, content = QWidget(), QWidget(), QWidget()
+        self._tool_row = line_up(self._tools, margins=MARGINS, gap=2)
+        self._tool_row.addWidget(self.preset, 1)
+        self._tool_row.addSpacing(2)
+        line_up(self._filter_strip, margins=MARGINS).addWidget(self.filter)
+        self._filter_strip.hide()
+        self.filter.textChanged.connect(self._choose_rows)
+        self._hint = Hint(_NONE_DECLARED)
+        self._hint.setContentsMargins(10, 4, 4, 0)
+        self._column = line_up(content, down=True, margins=(2, 2, 4, 10), gap=4)
         self._column.addWidget(self._hint)
         self._column.addStretch()
+        self.scroller = Scroller(content)
+        outer = line_up(self, down=True, gap=0)
+        for strip in (self._tools, self.rolling, self._filter_strip, self.preset_notice, self.notice):
+            outer.addWidget(strip)
+        outer.addWidget(self.scroller, 1)
+
+    def add_tool(self, action: QAction) -> QToolButton:
+        self._tool_row.addWidget(button := action_button(action))
+        return button
+
+    def show_filter(self, on: bool) -> None:
+        if on:
+            self._filter_strip.show()
+            self.filter.setFocus()
+            self.filter.selectAll()
+        else:
+            self.filter.clear()
+            self.filter.clearFocus()  # or hiding it would pass the focus to a field
+            self._filter_strip.hide()
+
+    def discard_typing(self) -> None:
+        for row in self.rows.values():
+            row.field.discard_typing()
+
+    def finish_typing(self) -> None:
+        """What stands in a field counts for a command, even without Enter."""
+        if (typing := self.scroller.focusWidget()) and typing.hasFocus():
+            typing.clearFocus()
 
     def refresh(self, document: Document) -> None:
         self._document = document
         if repr(parameters := document.parameters) != repr(self._parameters):  # to ==, 1 and True are the same
             self._parameters = parameters
             self._arrange()
-        self._hint.setVisible(not parameters and document.media.report.outline is not None)
-        values = document.resolved(parameters)
+        self._tools.setVisible(bool(parameters))
+        values, locked, readers = document.resolved(parameters), set(document.locked), _readers(document)
         for name, row in self.rows.items():
             row.display(values[name], document.is_changed(row.parameter))
+            row.display_state(
+                is_enabled=row.parameter.is_enabled(values),
+                is_locked=name in locked,
+                offers_lock=not self.rolling.isHidden(),
+            )
+            row.display_parts(readers.get(name, None if document.media.report.errors else []))
+        self._choose_rows()
 
-    def _row(self, parameter: Parameter) -> Row:
-        row = Row(parameter)
-        row.edited.connect(partial(self._set, parameter))
+    def _row(self, parameter: Parameter) -> ParameterRow:
+        row = ParameterRow(parameter)
+        row.edited.connect(partial(self._set, row))
         row.field.refused.connect(self.refused)
+        row.lock.clicked.connect(lambda on: self._lock([parameter], on))
+        row.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        row.customContextMenuRequested.connect(lambda place: self._offer(row.mapToGlobal(place), [parameter]))
         return row
 
-    def _set(self, parameter: Parameter, value: Value | None) -> None:
+    def _set(self, row: ParameterRow, value: Value | None) -> None:
         assert self._document
-        self._document.set(parameter, value)
+        self._document.set(row.parameter, value, row.field.gesture)
         self.edited.emit()
+
+    def _lock(self, parameters: Sequence[Parameter], on: bool) -> None:
+        assert self._document
+        self._document.lock(parameters, on)
+        self.refresh(self._document)
+        self.edited.emit()
+
+    def _offer(self, place: QPoint, these: Sequence[Parameter]) -> None:
+        """The menu of a row or a group."""
+        assert self._document
+        are_locked = {it.name for it in these} <= set(self._document.locked)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Un&lock" if are_locked else "&Lock", lambda: self._lock(these, not are_locked))
+        menu.addAction("Lock All &Others", lambda: (self._lock(self._parameters, True), self._lock(these, False)))
+        menu.addAction("Unlock &All", lambda: self._lock(self._parameters, False))
+        menu.popup(place)
 
     def _arrange(self) -> None:
         before: list[QWidget] = [*self.rows.values(), *self._headings.values()]
@@ -140,7 +166,6 @@ class ParameterPanel(Scroller):
         ):
             self.setTabOrder(first, second)
         self._fit_labels()
-        self._fold()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -148,15 +173,48 @@ class ParameterPanel(Scroller):
 
     def _fit_labels(self) -> None:
         widest = max((self.fontMetrics().horizontalAdvance(row.label.text()) for row in self.rows.values()), default=0)
-        width = min(widest + 6, round(self.width() * _LABEL_SHARE), self.width() - _CONTROL_ROOM)
+        width = min(widest + 10, round(self.width() * _LABEL_SHARE), self.width() - _CONTROL_ROOM)
         for row in self.rows.values():
-            row.label.setFixedWidth(max(width, min(widest + 6, 60)))
+            row.label.setFixedWidth(max(width, min(widest + 10, 60)))
 
     def _heading(self, group: str) -> Heading:
         heading = Heading(group)
-        heading.toggled.connect(self._fold)
+        heading.toggled.connect(self._choose_rows)
+        heading.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        heading.customContextMenuRequested.connect(
+            lambda place: self._offer(heading.mapToGlobal(place), [it for it in self._parameters if it.group == group])
+        )
         return heading
 
-    def _fold(self) -> None:
-        for row in self.rows.values():
-            row.setVisible(not (row.parameter.group and self._headings[row.parameter.group].isChecked()))
+    def _choose_rows(self) -> None:
+        """A filter looks into folded groups too."""
+        words = self.filter.text().casefold().split()
+        found = {name for name, row in self.rows.items() if _matches(row, words)}
+        for name, row in self.rows.items():
+            is_folded = not words and row.parameter.group and self._headings[row.parameter.group].isChecked()
+            row.setVisible(name in found and not is_folded)
+        groups = {self.rows[name].parameter.group for name in found}
+        for group, heading in self._headings.items():
+            heading.setVisible(group in groups)
+        self._hint.setText("No parameter matches the filter." if self.rows else _NONE_DECLARED)
+        self._hint.setVisible(not found and bool(self._document and self._document.media.report.outline))
+
+
+def _readers(document: Document) -> dict[str, list[str]]:
+    """By parameter, those of the script's own parts that read it in their latest builds."""
+    report = document.media.report
+    found: dict[str, list[str]] = {}
+    for part in PARTS:
+        if report.outline and part in report.outline.parts and part in report.status:
+            for name in report.status[part].uses:
+                found.setdefault(name, []).append(part)
+    return found
+
+
+def _matches(row: ParameterRow, words: Sequence[str]) -> bool:
+    if not words:
+        return True
+    it = row.parameter
+    text = f"{it.name} {it.title} {it.group} {it.help}".casefold()
+    tags = [*(row.parts or ()), *["changed"] * (not row.reset.isHidden()), *["locked"] * row.lock.isChecked()]
+    return all(word in text or word in tags for word in words)

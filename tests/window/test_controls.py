@@ -148,7 +148,7 @@ def test_long_numbers_and_names_stay_in_view_and_tab_follows_the_rows(open_windo
     ui.click(ui.row("third").field.entry)
     ui.send("key", "Tab")
     assert added.field.box.hasFocus()
-    assert ui.window.parameters.widget().width() <= ui.window.parameters.viewport().width()
+    assert ui.window.parameters.scroller.widget().width() <= ui.window.parameters.scroller.viewport().width()
     for name, text in (("count", "1500000"), ("third", "0.3333333"), ("last", "-1234.5")):
         entry = ui.row(name).field.entry
         assert entry.text() == text
@@ -170,7 +170,7 @@ def test_a_reload_does_not_interrupt_typing(open_window, media):
 def test_the_wheel_scrolls_the_panel_unless_the_field_has_the_focus(open_window):
     more = "".join(f"    extra{i} = b.slider(0, 0, 1, group='More')\n" for i in range(60))
     ui = open_window(EVERY_KIND.replace("def mesh", more + "def mesh"))
-    bar, width = ui.window.parameters.verticalScrollBar(), ui.row("width").field
+    bar, width = ui.window.parameters.scroller.verticalScrollBar(), ui.row("width").field
     for control in (width.slider, width.entry, ui.row("breed").field.choices, ui.row("seed").field.entry):
         ui.point_at(control)
         ui.send("click", 5)
