@@ -92,6 +92,7 @@ def test_a_change_fails_and_is_written_down_until_it_is_recorded(recorded, media
     [
         ({}, "has not been recorded"),
         ({"format": 2, "new": 1}, "newer Mobs"),
+        ({"format": 0}, ">= 1 - at `$.format`"),
         ({"script": "../thing.py"}, "was not found"),
         ({"signal": []}, "unknown field `signal`"),
         ({"signals": [{"time": -1, "signal": "go"}]}, "times from 0"),

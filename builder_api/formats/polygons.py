@@ -19,7 +19,7 @@ from builder_api.values.mesh_ops.shading import with_fresh_normals
 from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 NO_FACES = "It has no faces. Points and lines alone make no surface."
-UNDER_VERTEX_COLORS = Material("white")
+UNDER_VERTEX_COLORS = Material((1, 1, 1))  # a colour's name would load Pillow
 
 _SHARP_ANGLE = 30  # for a file that says nothing about its shading
 

@@ -7,7 +7,7 @@ import posixpath
 import re
 import zlib
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -17,13 +17,11 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.keys import bytes_key, content_key
 from builder_api.formats import ANIMATED_SUFFIXES, models
 from builder_api.formats.companions import FileService
+from builder_api.formats.polygons import Polygons
 from builder_api.formats.target_names import BASE_SUFFIXES, OFFSET_SUFFIXES, TARGET_SUFFIXES, suffix_of
 from builder_api.formats.text import as_utf8, byte_array, quoted_line
 from builder_api.generators.morphs.targets import Base, Shape, Target, offsets_between
 from builder_api.kernels import scanning
-
-if TYPE_CHECKING:  # importing it loads Pillow
-    from builder_api.formats.polygons import Polygons
 
 T = TypeVar("T")
 
@@ -88,7 +86,7 @@ def _remembered(key: Hashable, work: Callable[[], T]) -> T:
     return cast(T, value)
 
 
-def _polygons(path: str, data: bytes) -> "Polygons":
+def _polygons(path: str, data: bytes) -> Polygons:
     reader = importlib.import_module(f"{__package__}{suffix_of(path, BASE_SUFFIXES, 'a model')}")
     with models.decoding(path, data):
         polygons: Polygons = reader.parse(data)[0]
@@ -97,7 +95,7 @@ def _polygons(path: str, data: bytes) -> "Polygons":
     return polygons
 
 
-def _shape(polygons: "Polygons") -> Shape:
+def _shape(polygons: Polygons) -> Shape:
     return Shape(*(sealed(array.copy()) for array in (polygons.points, polygons.corners, polygons.sizes)))
 
 

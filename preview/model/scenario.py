@@ -78,7 +78,7 @@ class Place(NamedTuple):
 
 
 class _Heading(Struct):
-    format: int
+    format: Annotated[int, Meta(ge=1)]
     script: str
 
 
