@@ -1,6 +1,7 @@
 """Vertex arrays, textures and frame buffers. Each is made once and refilled, so their number stays level."""
 
 import ctypes
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -135,6 +136,20 @@ class Sheets:
         for unit, texture in enumerate(self._textures, first_unit):
             _bind_texture(texture, unit)
             gl.glBindSampler(unit, 0)
+
+    def bind_for_comparing(self, unit: int) -> None:
+        """The depth, for a shader's sampler2DShadow."""
+        _bind_texture(self._textures[-1], unit)
+        gl.glBindSampler(unit, self._comparing)
+
+    @cached_property
+    def _comparing(self) -> int:
+        sampler = create("Samplers")
+        gl.glSamplerParameteri(sampler, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
+        gl.glSamplerParameteri(sampler, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
+        for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
+            gl.glSamplerParameteri(sampler, axis, gl.GL_CLAMP_TO_EDGE)
+        return sampler
 
     def read(self) -> Array:
         """(pictures, height, width, 4) bytes, with the bottom row first."""

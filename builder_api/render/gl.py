@@ -66,6 +66,24 @@ def enabled(*capabilities: int) -> Iterator[None]:
             gl.glDisable(capability)
 
 
+@contextmanager
+def only_depth() -> Iterator[None]:
+    gl.glColorMask(False, False, False, False)
+    try:
+        yield
+    finally:
+        gl.glColorMask(True, True, True, True)
+
+
+@contextmanager
+def only_edges() -> Iterator[None]:
+    gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
+    try:
+        yield
+    finally:
+        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
+
+
 def set_depth(test: int | None, *, write: bool = False, blend: bool = False) -> None:
     """`test` is a comparison such as GL_LESS, or None to draw regardless."""
     switch(gl.GL_DEPTH_TEST, test is not None)

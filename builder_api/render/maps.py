@@ -22,7 +22,9 @@ class Map(NamedTuple):
 
 
 class Maps:
-    def __init__(self) -> None:
+    def __init__(self, *, oversampled: bool = False) -> None:
+        """An `oversampled` picture is shrunk afterwards, which filters it, so one texel a sample will do."""
+        self._oversampled = oversampled
         self._keys: dict[Texture, str] = {}
         self._uploaded: dict[tuple[str, Use], GpuTexture] = {}
         self._samplers: dict[tuple[int, int, bool], int] = {}
@@ -45,18 +47,19 @@ class Maps:
         wraps = {"wrap": gl.GL_REPEAT, "mirror": gl.GL_MIRRORED_REPEAT}  # the shader draws borders
         across, down = (wraps.get(address, gl.GL_CLAMP_TO_EDGE) for address in (sampler.address_u, sampler.address_v))
         if (state := (across, down, sampler.nearest)) not in self._samplers:
-            self._samplers[state] = _sampler(*state)
+            self._samplers[state] = _sampler(*state, self._oversampled)
         self._uploaded[self._keys[each.texture], each.use].bind(unit)
         gl.glBindSampler(unit, self._samplers[state])
 
 
-def _sampler(across: int, down: int, nearest: bool) -> int:
+def _sampler(across: int, down: int, nearest: bool, oversampled: bool) -> int:
+    shrink = gl.GL_NEAREST_MIPMAP_LINEAR if nearest else gl.GL_LINEAR_MIPMAP_LINEAR
     handle = create("Samplers")
     for name, value in (
         (gl.GL_TEXTURE_WRAP_S, across),
         (gl.GL_TEXTURE_WRAP_T, down),
         (gl.GL_TEXTURE_MAG_FILTER, gl.GL_NEAREST if nearest else gl.GL_LINEAR),
-        (gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST_MIPMAP_LINEAR if nearest else gl.GL_LINEAR_MIPMAP_LINEAR),
+        (gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST_MIPMAP_NEAREST if oversampled else shrink),
     ):
         gl.glSamplerParameteri(handle, name, value)
     return handle

@@ -15,7 +15,7 @@ from builder_api.render.bones import Bones
 from builder_api.render.buffers import Target
 from builder_api.render.camera import Camera, corners_of
 from builder_api.render.framing import floor_under
-from builder_api.render.gl import enabled, gl, is_software, set_depth
+from builder_api.render.gl import enabled, gl, is_software, only_edges, set_depth
 from builder_api.render.grid import Grid, grid_reach
 from builder_api.render.lighting import LIGHTINGS
 from builder_api.render.look import Look
@@ -163,12 +163,8 @@ class Renderer:
 
     def _draw_wireframe(self, view_projection: Array) -> None:
         gl.glPolygonOffset(-1.0, -2.0)
-        gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_LINE)
-        try:
-            with enabled(gl.GL_POLYGON_OFFSET_LINE):
-                self._object.surfaces.draw_solid(view_projection, _WIRE)
-        finally:
-            gl.glPolygonMode(gl.GL_FRONT_AND_BACK, gl.GL_FILL)
+        with only_edges(), enabled(gl.GL_POLYGON_OFFSET_LINE):
+            self._object.surfaces.draw_solid(view_projection, _WIRE)
 
     def _reach(self, camera: Camera, subjects: list[Subject]) -> float:
         """How far from the camera's target there may be something to draw. A pose may leave the bounds."""

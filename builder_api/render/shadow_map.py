@@ -13,7 +13,7 @@ from builder_api.values.geometry import bounds
 
 _UNIT = 2
 _MARGIN = 1.08
-_TO_CLIP = np.array([[2, 0, 0, -1], [0, 2, 0, -1], [0, 0, 2, -1], [0, 0, 0, 1]])
+TO_CLIP = np.array([[2, 0, 0, -1], [0, 2, 0, -1], [0, 0, 2, -1], [0, 0, 0, 1]])
 
 
 class ShadowMap:
@@ -37,7 +37,7 @@ class ShadowMap:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         gl.glPolygonOffset(1.0, 8.0)
         with enabled(gl.GL_POLYGON_OFFSET_FILL):
-            surfaces.draw_casters(_TO_CLIP @ self._to_map)
+            surfaces.draw_casters(TO_CLIP @ self._to_map)
 
     def bind(self, camera: Camera) -> dict[str, ArrayLike]:
         """The uniforms to read it with."""

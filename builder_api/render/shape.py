@@ -29,6 +29,11 @@ class Patch(NamedTuple):
     counts: Array
     middles: Array
 
+    @property
+    def whole(self) -> tuple[Array, Array]:
+        """As one run."""
+        return self.firsts[:1], self.counts.sum(keepdims=True)
+
     @staticmethod
     def of(positions: Array, triangles: Array, first: int) -> "Patch":
         size = max(_SMALLEST_CHUNK, -(-len(triangles) // _MOST_CHUNKS))

@@ -11,7 +11,7 @@ from builder_api.core.color import Rgba
 from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera
 from builder_api.render.coats import MAP_UNITS, Coat, Paintwork, paintwork
-from builder_api.render.gl import enabled, gl, set_depth, switch
+from builder_api.render.gl import enabled, gl, only_depth, set_depth, switch
 from builder_api.render.look import Look
 from builder_api.render.maps import Maps
 from builder_api.render.program import Program, Programs
@@ -37,9 +37,9 @@ class Scene(NamedTuple):
 
 
 class Surfaces:
-    def __init__(self, programs: Programs) -> None:
+    def __init__(self, programs: Programs, *, oversampled: bool = False) -> None:
         self.shape = Shape()
-        self._programs, self._maps = programs, Maps()
+        self._programs, self._maps = programs, Maps(oversampled=oversampled)
         self._materials: dict[str, Material] = {}
         self._paint: dict[str, Paintwork] = {}
         self._painted_for: object = None
@@ -78,11 +78,9 @@ class Surfaces:
 
     def draw_opaque(self, scene: Scene) -> None:
         for paint, patch in self._slots(blended=False):
-            # Near ones first, so that what they hide is never shaded.
+            # Near ones first, so that what they hide is never shaded. No one order suits several copies.
             order = np.argsort(patch.middles @ -scene.camera.axes[2], kind="stable")
-            runs = patch.firsts[order], patch.counts[order]
-            if self.shape.vertices.copies:  # which no one order suits
-                runs = patch.firsts[:1], patch.counts.sum(keepdims=True)
+            runs = patch.whole if self.shape.vertices.copies else (patch.firsts[order], patch.counts[order])
             switch(gl.GL_CULL_FACE, not paint.double_sided)
             set_depth(gl.GL_LESS, write=True)
             if paint.base.mode == "opaque":
@@ -142,13 +140,13 @@ class Surfaces:
         for slot, patch in self.shape.patches.items():
             paint = self._paint[slot]
             if paint.base.mode == "opaque":
-                solid.append((patch.firsts[0], len(patch.triangles)))
+                solid.append(patch.whole)
             else:
                 least = paint.base.cutoff if paint.base.mode == "cutout" else _CASTS_SHADOW
                 self._draw_above(least, paint, patch, view_projection)
         if solid:
             self._program(plain=True).set(view_projection=view_projection)
-            self.shape.vertices.draw_triangles(*np.transpose(solid))
+            self.shape.vertices.draw_triangles(*np.hstack(solid))
 
     def _slots(self, *, blended: bool) -> list[tuple[Paintwork, Patch]]:
         pairs = ((self._paint[slot], patch) for slot, patch in self.shape.patches.items())
@@ -156,20 +154,14 @@ class Surfaces:
 
     def _draw_above(self, alpha: float, paint: Paintwork, patch: Patch, view_projection: Array) -> None:
         """The depth of the pixels that have at least this alpha."""
-        gl.glColorMask(False, False, False, False)
-        try:
-            self._draw_coats_above(alpha, paint, patch, view_projection)
-        finally:
-            gl.glColorMask(True, True, True, True)
-
-    def _draw_coats_above(self, alpha: float, paint: Paintwork, patch: Patch, view_projection: Array) -> None:
         for coat in paint.coats:
             if coat.opacity >= alpha:
                 reading = {name: coat.features.get(name, False) for name in ("color_map", "bordered")}
                 program = self._program(plain=True, cutout=True, colored=self._vertex_alpha, **reading)
                 program.set(view_projection=view_projection, coverage=(0, alpha, 0, 1), **coat.uniforms)
                 self._bind_maps(coat)
-                self.shape.vertices.draw_triangles(patch.firsts, patch.counts)
+                with only_depth():
+                    self.shape.vertices.draw_triangles(*patch.whole)
 
     def _use(self, coat: Coat, scene: Scene, *, discards: bool = False, soft: bool = False) -> None:
         lights, shadowed = (scene.lights, scene.shadowed) if coat.is_lit or coat.features["sprite"] else ("", False)
