@@ -50,7 +50,7 @@ class View(NamedTuple):
 
 
 COLUMNS = (slice(0, 4), 4, slice(5, 7), 7, slice(8, 11), 11, slice(12, 20), 20)
-_FLAT = (128, 128, 128, 255, 0, 0, 0, 0, *[0] * LIGHTS, 255)  # what follows the albedo in a plain picture
+FLAT = (128, 128, 128, 255, 0, 0, 0, 0, *[0] * LIGHTS, 255)  # what follows the albedo in a plain picture
 
 
 class Plan(NamedTuple):
@@ -122,7 +122,7 @@ class Sprite(Struct, frozen=True, eq=False, tag=True):
 
     def view(self, frame: int = 0, direction: int = 0) -> View:
         """All channels at full size. For a clip's frame: `sprite.layout.clip("walk").frame_at(0.5)`."""
-        layout, rest = self.layout, _FLAT if self.views.cells.shape[1] == 4 else ()
+        layout, rest = self.layout, FLAT if self.views.cells.shape[1] == 4 else ()
         return View.of(self.views.picture(layout.view_number(frame, direction), layout.height, layout.width, rest))
 
     def plan(self, frame: int = 0) -> Plan:
