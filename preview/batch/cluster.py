@@ -19,12 +19,14 @@ class Cluster:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise ConnectionError(
                 '--scheduler needs Dask. Install it with: pip install "mobs-preview[cluster]"'
             ) from None
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its tracebacks say what our errors do
         try:
+            get_address_host_port(address)  # given no address, a client would start a cluster of its own
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except OSError:
             raise ConnectionError(f'No Dask scheduler answers at "{address}".') from None

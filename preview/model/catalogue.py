@@ -15,10 +15,11 @@ from builder_api.formats import MODEL_SUFFIXES
 from builder_api.library.files import SCRIPTS_FOLDER, absolute
 from builder_api.script.parts import PARTS
 
-_NAMES = r"(\([^)]*\)|[^\n;#]*)"
+_NAMES = r"(\((?:#.*|[^()#])*+\)|[^\n;#]*)"
 _IMPORT = re.compile(rf"[\n;:][ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*{_NAMES}")
 _FUNCTION = re.compile(r"\ndef[ \t]+(\w+)[ \t]*\(\s*(?:(\w+)[^,)=]*,?\s*)?\)")
 _PARAMS = re.compile(r"\n(?:class[ \t]+Params\b|Params[ \t]*=)")
+_ASSIGNED = re.compile(r"\n(\w+)[ \t]*=")
 
 
 class Entry(NamedTuple):
@@ -126,7 +127,7 @@ def _imported_by(label: str, text: str) -> Iterator[str]:
 
 def _stands_alone(text: str) -> bool:
     """Whether it has a part that works with no more than its own Params. A helper may be called `mesh` too."""
-    bound = {words[-1] for source, words in _imports(text) if source}
+    bound = {*_ASSIGNED.findall(text), *(words[-1] for source, words in _imports(text) if source)}
     functions = _FUNCTION.findall(text)
     if "Params" in bound or _PARAMS.search(text):
         return not bound.isdisjoint(PARTS) or any(_is_like_a_part(name, argument) for name, argument in functions)
@@ -143,10 +144,10 @@ def _is_helper(text: str) -> bool:
     """Whether a file that nothing imports yet has definitions, but no sign of being meant as a script."""
     if _PARAMS.search(text) or any("Params" in words or words[-1] in (*PARTS, "*") for _, words in _imports(text)):
         return False
-    if any(_is_like_a_part(name, argument) for name, argument in _FUNCTION.findall(text)):
+    if any(argument == "p" or _is_like_a_part(name, argument) for name, argument in _FUNCTION.findall(text)):
         return False
     try:
-        ast.parse(text)
+        statements = ast.parse(text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
-    return bool(text.strip())
+    return any(isinstance(it, ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign) for it in statements)
