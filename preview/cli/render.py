@@ -1,9 +1,12 @@
-"""Draw a script or a saved scenario: a PNG of one moment, or an animated GIF or WebP. No display is needed."""
+"""Draw a script or a saved scenario: a PNG of one moment, or an animated GIF or WebP. No display is needed.
+
+With --crowd or --grid, the PNG shows many variations of the script.
+"""
 
 import argparse
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -26,11 +29,21 @@ from builder_api.render.lighting import LIGHTINGS
 from builder_api.render.look import SHOWN, Look
 from builder_api.render.renderer import FALLBACK_NOTE, Renderer
 from preview.batch.stage import FailedError, Stage
-from preview.cli.script_options import UsageError, add_script_options, amount, opened, opened_scenario, print_messages
+from preview.cli import render_lineup
+from preview.cli.script_options import (
+    UsageError,
+    add_script_options,
+    amount,
+    appearance_from,
+    opened,
+    opened_scenario,
+    print_messages,
+)
 from preview.model.scenario import LATEST_TIME, SUFFIX, Scenario
 
 _GIF_BACKGROUND = (0.22, 0.23, 0.26, 1.0)
 _TURN_SECONDS, _LOOP_SECONDS, _FRAMING_SAMPLES = 4.0, 4.0, 24
+_USUAL_SIZE = (800, 600)
 _FILM_PIXELS = 500_000_000
 _seconds = amount(0, LATEST_TIME)
 
@@ -39,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_script_options(parser)
     add = parser.add_argument
     add("-o", "--output", metavar="X.png", type=Path, required=True, help="the file to write: .png, .gif or .webp")
-    add("--size", metavar="WxH", type=_size, default=(800, 600), help="in pixels (default: 800x600)")
+    add("--size", metavar="WxH", type=_size, help="in pixels (default: 800x600; about 1800x1500 for a crowd or a grid)")
     add = parser.add_argument_group("the look").add_argument
     add("--view", metavar="VIEW", choices=VIEWS, help=f"one of {', '.join(VIEWS)}")
     add("--unlit", action="store_true", help="plain colours, with no shading")
@@ -56,11 +69,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--signal", type=_signal, help="send a signal, perhaps as hit@0.5:strength=2 (repeatable)", **many)  # type: ignore[arg-type]
     add("--stop", type=lambda it: structs.replace(_signal(it), kind="stop"), help="stop one (repeatable)", **many)  # type: ignore[arg-type]
     add("--time", metavar="SECONDS", type=_seconds, help="the moment to draw, or to start from (default: 0)")
-    add("--seed", metavar="N", type=amount(0, LARGEST_SEED), help="for the particles (default: 0)")
+    add("--seed", metavar="N", type=amount(0, LARGEST_SEED), help="for the particles, or the crowd (default: 0)")
     add = parser.add_argument_group("GIF and WebP").add_argument
     add("--seconds", metavar="N", type=amount(0.01, 600), help="the length (default: until it comes to rest)")
     add("--fps", metavar="N", type=amount(1, 50), default=25.0, help="frames a second (default: 25)")
     add("--turntable", action="store_true", help="go once round it, which is the default if nothing moves")
+    render_lineup.configure(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -70,6 +84,11 @@ def run(options: argparse.Namespace) -> int:
     if suffix == ".png" and (options.turntable or options.seconds):
         raise UsageError("--turntable and --seconds need a file that ends in .gif or .webp.")
     look = Look(**{name: value for name, value in vars(options).items() if name in Look._fields})
+    if plan := render_lineup.plan_from(options, look):
+        picture, has_failures = render_lineup.draw(options, plan)
+        _write(options.output, write_png(picture, compact=True))
+        return int(has_failures)
+    options.size = options.size or _USUAL_SIZE
     look = look._replace(background=_GIF_BACKGROUND) if suffix == ".gif" else look
     try:
         with _staged(options) as stage, headless_context():
@@ -81,12 +100,16 @@ def run(options: argparse.Namespace) -> int:
         return 1
     if renderer.fallback_cause:
         print(f"mobs: warning: {FALLBACK_NOTE}\n{plain(renderer.fallback_cause)}", file=sys.stderr)
-    try:
-        options.output.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(options.output, content)
-    except OSError as error:
-        raise OSError(f'"{options.output}" could not be written: {error.strerror}.') from None
+    _write(options.output, content)
     return 0
+
+
+def _write(output: Path, content: bytes) -> None:
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(output, content)
+    except OSError as error:
+        raise OSError(f'"{output}" could not be written: {error.strerror}.') from None
 
 
 @contextmanager
@@ -99,22 +122,27 @@ def _staged(options: argparse.Namespace) -> Iterator[Stage]:
         given: Scenario = saved[0] if saved else Scenario(script=script)
         scenario = structs.replace(
             given,
-            appearance=given.appearance | dict(options.set),
+            appearance=appearance_from(options, library, script, given.appearance),
             signals=[*given.signals, *options.sent],
             seed=given.seed if options.seed is None else int(options.seed),
         )
         stage = Stage(library, script, scenario, partial(print_messages, script))
-        for sent in options.sent:
-            triggers = stage.cast_at(sent.time).player.timeline.score.triggers
-            if sent.signal not in triggers:
-                raise UsageError(
-                    f'{script} has no signal "{sent.signal}".{did_you_mean(sent.signal, triggers, "It has")}'
-                )
-            for complaint in resolve(triggers[sent.signal].arguments, sent.arguments, f'The signal "{sent.signal}"')[1]:
-                raise UsageError(complaint.cause)
+        for mistake in _mistakes(stage, script, options.sent):
+            raise UsageError(mistake)
+        for mistake in dict.fromkeys(_mistakes(stage, script, given.signals)):
+            print(plain(f"{options.script}: warning: {mistake}"), file=sys.stderr)
         if not len(stage.cast_at(0).mesh.triangles) and not stage.cast_at(0).player.timeline.score.particles:
             print(plain(f"{script}: warning: there is nothing to draw, so the picture is empty."), file=sys.stderr)
         yield stage
+
+
+def _mistakes(stage: Stage, script: str, signals: Iterable[Sent]) -> Iterator[str]:
+    for sent in signals:
+        triggers = stage.cast_at(sent.time).player.timeline.score.triggers
+        if trigger := triggers.get(sent.signal):
+            yield from (it.cause for it in resolve(trigger.arguments, sent.arguments, f'The signal "{sent.signal}"')[1])
+        elif sent.kind != "stop all":
+            yield f'{script} has no signal "{sent.signal}".{did_you_mean(sent.signal, triggers, "It has")}'
 
 
 def _shots(stage: Stage, options: argparse.Namespace, look: Look) -> list[tuple[float, Camera]]:
