@@ -168,6 +168,13 @@ def test_a_chain_that_goes_round_is_found_at_any_time_without_playing_up_to_it()
     assert line.states_on(7e8) == {"burning", "walk"}
 
 
+def test_a_long_look_at_an_endless_chain_keeps_its_latest_turns():
+    lines = playing({"go": b.action("raise", then="go")}, "go@0").timeline.trace(0, 1e9)
+    starts = [line.time for line in lines if line.outcome == "started"]
+    assert 900 < len(starts) <= 2001
+    assert starts == list(range(10**9 + 1 - len(starts), 10**9 + 1))
+
+
 def test_a_circle_with_no_delay_is_an_error_and_is_cut_short():
     triggers = {
         "a": b.action(then="b"),

@@ -99,9 +99,16 @@ class Timeline:
         before = self._at(count, first - 1) if first else State()
         turns = list(self._turns(before, count, last, begins=not first))
         if len(turns) > _MOST_TURNS and turns[-1].state.time > first and last - first > 1:
-            return self._history((first + last) / 2 / TICKS, until)
+            # At the same pace, twice the stretch that these took is the most that could fit, or else half is tried.
+            latest = last - 2 * (turns[-1].state.time - first)
+            is_steady = latest > (first + last) / 2 and self._is_crowded(latest, last)
+            return self._history((latest if is_steady else (first + last) / 2) / TICKS, until)
         runs = {run[:3]: run for run in (*before.runs, *(run for turn in turns for run in turn.changed))}
         return list(runs.values()), [line for turn in turns for line in turn.lines]
+
+    def _is_crowded(self, first: int, last: int) -> bool:
+        count = bisect_right(self._ticks, first - 1)
+        return sum(1 for _ in self._turns(self._at(count, first - 1), count, last, begins=False)) > _MOST_TURNS
 
     def _turns(self, state: State, count: int, last: int, *, begins: bool) -> Iterator[Turn]:
         """One after another, from a state that `count` signals have led to. It stops once there are too many."""

@@ -23,9 +23,10 @@ from builder_api.render.renderer import Renderer
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
 from builder_api.values.texture import Texture
-from preview.model.scenario import Scenario
+from preview.model.scenario import Scenario, ScenarioError
 
 _TRACE_STRETCHES, _SIGNALS_A_STRETCH = 200, 200
+_MOST_LINES = 100_000
 
 
 class FailedError(Exception):
@@ -81,7 +82,9 @@ class Stage:
         marks = {*np.linspace(0, until, min(math.ceil(until / 30), _TRACE_STRETCHES), endpoint=False).round(3).tolist()}
         marks |= {*self.scenario.moments[::_SIGNALS_A_STRETCH], *(change.time for change in self.scenario.changes)}
         edges = [*sorted({0.0, *(mark for mark in marks if mark <= until)}), until + 1 / TICKS]
-        stretches = (
-            self.cast_at(start).player.timeline.trace(start, end - 1 / TICKS) for start, end in pairwise(edges)
-        )
-        return [line for lines in stretches for line in lines]
+        lines: list[Line] = []
+        for start, end in pairwise(edges):
+            lines += self.cast_at(start).player.timeline.trace(start, end - 1 / TICKS)
+            if len(lines) > _MOST_LINES:
+                raise ScenarioError(f"Its trace has more than {_MOST_LINES:,} lines by {end:g} s. End it sooner.")
+        return lines

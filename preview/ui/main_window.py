@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from builder_api.formats import MODEL_SUFFIXES
+from builder_api.formats import MODEL_SUFFIXES, PACK_SUFFIX
 from builder_api.render.renderer import FALLBACK_NOTE
 from builder_api.values.mesh import EMPTY_MESH
 from preview.model.document import Document
@@ -32,7 +32,7 @@ from preview.ui.viewport import Viewport
 from preview.ui.widgets import Label, line_up, one_line, tooltip
 
 _FIRST_SIZE = QSize(1280, 800)
-_OPENABLE = (".py", SUFFIX, *MODEL_SUFFIXES)
+_OPENABLE = (".py", SUFFIX, PACK_SUFFIX, *MODEL_SUFFIXES)
 _PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
 
 
@@ -101,9 +101,12 @@ class MainWindow(QMainWindow):
                 QTimer.singleShot(0, dock, dock.show)
 
     def open(self, path: Path, media_root: Path | None = None) -> None:
-        """A script, a model or a scenario."""
+        """A script, a model, a scenario or a sprite pack."""
         if path.suffix.lower() == SUFFIX:
             self.scenarios.open(path)
+        elif path.suffix.lower() == PACK_SUFFIX:
+            self.docks.reveal("Sprite")
+            self.side["Sprite"].content.open_pack(path)
         else:
             self._remember()
             self.replace_document(self.settings.reopen(path, media_root))
