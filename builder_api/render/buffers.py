@@ -201,10 +201,11 @@ class Target:
             self.size = size
         gl.glViewport(0, 0, *size)
 
-    def copy_to(self, framebuffer: int) -> None:
+    def copy_to(self, framebuffer: int, size: tuple[int, int] | None = None) -> None:
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self.handle)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, framebuffer)
-        gl.glBlitFramebuffer(0, 0, *self.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        filtering = gl.GL_LINEAR if size else gl.GL_NEAREST
+        gl.glBlitFramebuffer(0, 0, *self.size, 0, 0, *(size or self.size), gl.GL_COLOR_BUFFER_BIT, filtering)
 
     def read(self, *, depth: bool = False) -> Array:
         """RGBA bytes or depths, with the bottom row first."""

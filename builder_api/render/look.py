@@ -29,6 +29,6 @@ class Look(NamedTuple):
     basic: bool = False
     """For weak hardware: no normal, specular or shadow maps."""
     small: bool = False
-    """For a small picture that is drawn once: normal maps go by each triangle's UVs, which saves making tangents."""
+    """For a small picture that is drawn once: no tangents are made, and the shadow is a rough one."""
     sprite: bool = False
     """A sprite's channels, into four targets at once."""

@@ -37,14 +37,11 @@ def relit(layout: SpriteLayout, view: View, direction: int, light: Light = _USUA
     pixels = View(*(channel[seen] for channel in view))
     axes = Camera(yaw=0, pitch=layout.pitch).axes.astype(np.float32)
     key = axes @ Camera(yaw=light.yaw, pitch=light.pitch).axes[2].astype(np.float32)
-    shadow = sum(
-        pixels.shadows[:, index] * np.float32(share / 255) for index, share in _nearest(layout, direction, light)
-    )
-    # The nearer the light is to overhead, the less its yaw says about what is in shadow.
-    reach = 1 - shadow * min((90 - light.pitch) / (90 - LIGHT_PITCH) * 2, 1)
+    normals = pixels.unit_normals()
+    reach = 1 - _shadow(layout, pixels.shadows, normals @ axes, direction, light)
     albedo, glow = _LINEAR[pixels.albedo[:, :3]], pixels.glow[:, None] / np.float32(255)
     across = seen[1] * 11 / layout.height - (layout.height - seen[0]) * 7 / layout.height
-    lit = _shade(pixels, albedo, LIGHTINGS[light.lighting], key, axes[:, 1], np.asarray(reach), across)
+    lit = _shade(pixels, normals, albedo, LIGHTINGS[light.lighting], key, axes[:, 1], reach, across)
     color = np.where(glow == 1, albedo, _eased(lit * (1 - glow) + albedo * glow))
     picture = np.zeros_like(view.albedo)
     picture[seen] = np.column_stack([to_srgb(color.clip(0, 1)) * 255 + 0.5, pixels.albedo[:, 3]])
@@ -64,6 +61,17 @@ def ground_shadow(layout: SpriteLayout, plan: Plan, direction: int, light: Light
     return darkness
 
 
+def _shadow(layout: SpriteLayout, shadows: Array, normals: Array, direction: int, light: Light) -> Array:
+    """`normals` are as the viewer has the ground. A stored light that a surface faces away from tells nothing."""
+    dark, weights = np.zeros(len(shadows), np.float32), np.full(len(shadows), 0.01, np.float32)
+    for index, share in _nearest(layout, direction, light):
+        stored = Camera(yaw=index * 360 / LIGHTS - layout.yaws[direction], pitch=LIGHT_PITCH).axes[2]
+        weight = share * (4 * normals @ stored.astype(np.float32)).clip(0, 1)
+        dark, weights = dark + weight * shadows[:, index], weights + weight
+    # Near the top of the sky, a light's yaw says little about what is in shadow.
+    return np.asarray(dark / weights * (min(2 * (90 - light.pitch) / (90 - LIGHT_PITCH), 1) / 255))
+
+
 def _nearest(layout: SpriteLayout, direction: int, light: Light) -> list[tuple[int, float]]:
     """The two stored lights on either side of this one, each with its share."""
     before, along = divmod((layout.yaws[direction] + light.yaw) / 360 * LIGHTS, 1)
@@ -80,9 +88,11 @@ def _sampled(picture: Array, x: Array, y: Array) -> Array:
     return _mix(above, below, y)
 
 
-def _shade(pixels: View, albedo: Array, lights: Lighting, key: Array, up: Array, reach: Array, across: Array) -> Array:
+def _shade(
+    pixels: View, n: Array, albedo: Array, lights: Lighting, key: Array, up: Array, reach: Array, across: Array
+) -> Array:
     key_light, fill, rim, sky, floor = np.array(lights[2:7], np.float32)
-    n, f0 = pixels.unit_normals(), _LINEAR[pixels.specular]
+    f0 = _LINEAR[pixels.specular]
     occlusion = pixels.occlusion[:, None] / np.float32(255)
     a = np.sqrt(2 / 2 ** (pixels.power[:, None] * np.float32(POWER_OCTAVES / 255)))
     roughness = np.sqrt((a - 0.02).clip(0, 1))

@@ -35,17 +35,19 @@ _WIRE = (0.02, 0.2, 0.27, 0.72)  # premultiplied; it shows on white and on black
 
 
 class Renderer:
-    def __init__(self) -> None:
+    def __init__(self, *, small: bool = False) -> None:
+        """A `small` one is for icons and thumbnails, each of another object, in looks that are small too."""
         self.is_software = is_software()
         self.fallback_cause: str | None = None
         """What the driver said, once the full technique has failed to compile and the basic one has taken over."""
         self._programs = Programs()
-        self._object = Subject(self._programs, 768 if self.is_software else 2048)
+        self._object = Subject(self._programs, 256 if small else 768 if self.is_software else 2048, oversampled=small)
         self._figure = Subject(self._programs, 512)
         self._grid = Grid(self._programs)
         self._particles, self._bones = Billboards(self._programs), Bones(self._programs)
         self._balls = Balls(self._programs, self._bones)
         self._smooth, self._resolved = Target(samples=4 if self.is_software else 8), Target()
+        self._doubled = Target()
         self._frame = Frame()
 
     @property
@@ -90,7 +92,14 @@ class Renderer:
     def picture(self, size: tuple[int, int], camera: Camera, look: Look) -> Texture:
         """A finished picture, antialiased and with straight alpha."""
         self.update_shadows(camera, look)
-        self._draw_smooth(size, camera, look)
+        if look.small:  # for small triangles, software GL draws at twice the size sooner than it multisamples
+            doubled = (2 * size[0], 2 * size[1])
+            self._doubled.bind(doubled)
+            self.draw(self._doubled.handle, doubled, camera, look, smooth=False)
+            self._resolved.bind(size)
+            self._doubled.copy_to(self._resolved.handle, size)
+        else:
+            self._draw_smooth(size, camera, look)
         pixels = self._resolved.read()[::-1].copy()
         partly = (pixels[..., 3] > 0) & (pixels[..., 3] < 255)
         edge = pixels[partly]

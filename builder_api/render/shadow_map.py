@@ -23,7 +23,7 @@ class ShadowMap:
         self._no_vertices = VertexArray()
         self._axes, self._to_map = np.eye(3), np.eye(4)
 
-    def update(self, surfaces: Surfaces, to_light: Array) -> None:
+    def update(self, surfaces: Surfaces, to_light: Array, *, roughly: bool) -> None:
         across = unit(np.cross([(0.0, 1.0, 0.0)], to_light) + np.array([1e-9, 0, 0]))[0]
         self._axes = np.array([across, np.cross(to_light, across), -to_light])
         low, high = np.array(bounds(surfaces.shape.some_points() @ self._axes.T.astype(np.float32)))
@@ -37,7 +37,7 @@ class ShadowMap:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         gl.glPolygonOffset(1.0, 8.0)
         with enabled(gl.GL_POLYGON_OFFSET_FILL):
-            surfaces.draw_casters(TO_CLIP @ self._to_map)
+            surfaces.draw_casters(TO_CLIP @ self._to_map, roughly=roughly)
 
     def bind(self, camera: Camera) -> dict[str, ArrayLike]:
         """The uniforms to read it with."""

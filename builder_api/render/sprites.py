@@ -9,6 +9,7 @@ from builder_api.core.arrays import Array
 from builder_api.playback.frame import Frame
 from builder_api.render import sprite_mesh
 from builder_api.render.framing import morphed, skinned_points
+from builder_api.render.small_maps import small_maps
 from builder_api.render.sprite_framing import Framing, framing
 from builder_api.render.sprite_passes import Batch, SpritePasses
 from builder_api.render.sprite_poses import frames_of
@@ -18,12 +19,12 @@ from builder_api.values.mesh import Mesh
 from builder_api.values.picture_settings import PictureSettings
 from builder_api.values.sprite import Cutouts, Sprite
 
-_PIXELS_TO_A_TRIANGLE = 5.0
+_PIXELS_TO_A_TRIANGLE = 3.0
 _FEWEST_TRIANGLES = 2000
 _STEP = 1.6
 _TRIAL_FRAMES = 4  # about what it costs to find a simpler mesh
 _WORTH_IT = 300_000  # triangles saved in all frames together; loading the simplifier costs about as much
-_UNSEEN = 0.015  # the share of pixels that may change visibly
+_UNSEEN = 0.08  # the share of pixels that may change, which a slight shift does to those at edges and in fine patterns
 
 
 def draw_sprite(
@@ -55,6 +56,7 @@ def draw_sprite(
         return _looks(fit, Cutouts.of(views_of(frames[len(frames) // 2])))
 
     fit = framing(settings, clips, mesh.bounds, poses())
+    materials = small_maps(mesh, materials, 2 * settings.size)
     passes.show(fit, _simplest(mesh, fit, looks_of), materials)
     views: list[Batch] = []
     plans = []

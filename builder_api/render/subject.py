@@ -15,8 +15,8 @@ from builder_api.render.surfaces import Scene, Surfaces
 class Subject:
     """Until a shadow is brought up to date, the last contact shadow is drawn, and no cast one."""
 
-    def __init__(self, programs: Programs, shadow_side: int) -> None:
-        self.surfaces = Surfaces(programs)
+    def __init__(self, programs: Programs, shadow_side: int, *, oversampled: bool = False) -> None:
+        self.surfaces = Surfaces(programs, oversampled=oversampled)
         self._contact, self._cast = ContactShadow(programs), ShadowMap(programs, shadow_side)
         self._contact_of: object = None
         self._cast_of: object = None
@@ -56,5 +56,5 @@ class Subject:
         self._contact_of = self.surfaces.shape.version
 
     def _update_cast(self, camera: Camera, look: Look) -> None:
-        self._cast.update(self.surfaces, LIGHTINGS[look.lighting].key_in_world(camera))
+        self._cast.update(self.surfaces, LIGHTINGS[look.lighting].key_in_world(camera), roughly=look.small)
         self._cast_of = self._cast_key(camera, look)

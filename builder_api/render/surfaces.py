@@ -133,8 +133,8 @@ class Surfaces:
             switch(gl.GL_CULL_FACE, not paint.double_sided)
             self._draw_above(_CASTS_SHADOW, paint, patch, view_projection)
 
-    def draw_casters(self, view_projection: Array) -> None:
-        """The depth of whatever stops light."""
+    def draw_casters(self, view_projection: Array, *, roughly: bool = False) -> None:
+        """The depth of whatever stops light. `roughly` halves the work, but lets light through from behind."""
         gl.glDisable(gl.GL_CULL_FACE)
         solid = []
         for slot, patch in self.shape.patches.items():
@@ -145,6 +145,7 @@ class Surfaces:
                 least = paint.base.cutoff if paint.base.mode == "cutout" else _CASTS_SHADOW
                 self._draw_above(least, paint, patch, view_projection)
         if solid:
+            switch(gl.GL_CULL_FACE, roughly)
             self._program(plain=True).set(view_projection=view_projection)
             self.shape.vertices.draw_triangles(*np.hstack(solid))
 
