@@ -89,6 +89,8 @@ def export(
         fill(written, suffix, parts if sound is None else _only(sound, parts["sounds"]))
     except ScriptError as error:
         raise ExportError(f"{script} cannot be exported. {error}") from None
+    except UnicodeEncodeError:
+        raise ExportError(f'"{target}" is not Unicode, so no other file can name it. Choose another name.') from None
     defined = report.outline.parts if report.outline and part is None and suffix in (".glb", ".obj") else ()
     if left := [name for name in _EFFECTS if name in defined and name not in needed]:
         written.lose(f"{suffix[1:].upper()} cannot carry these parts: {', '.join(left)}.")

@@ -1,6 +1,6 @@
 """Writing files off the Qt thread, and File > Export."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,23 +29,27 @@ class Writer:
         self._window, self._title, self._done = window, title, done
         self._target = Path()
         self._targets: dict[Path, Path] = {}  # where each script went last
+        self._filter = ""  # the one that was last chosen
         self.errand = Errand(window)
         self.errand.finished.connect(self._report)
 
-    def choose(self, first: Path, formats: Mapping[str, str]) -> Path | None:
-        """`formats` names each ending."""
+    def choose(self, first: Path, formats: Mapping[str, str], more: Iterable[tuple[str, str]] = ()) -> Path | None:
+        """`formats` names each ending. `more` has further pairs of an ending and a name."""
         if self.errand.is_running:
             self._window.say(f"{self._target.name} is still being {self._done}.")
             return None
         last = self._targets.get(self._window.document.path, first)
-        filters = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+        kinds = sorted([*formats.items(), *more], key=lambda kind: list(formats).index(kind[0]))
+        filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds}
         dialog = QFileDialog(self._window, self._title, str(last.parent), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.selectNameFilter(next((text for text, suffix in filters.items() if suffix == last.suffix.lower()), ""))
+        fitting = [text for text, suffix in filters.items() if suffix == last.suffix.lower()]
+        dialog.selectNameFilter(self._filter if self._filter in fitting else next(iter(fitting), ""))
         dialog.setDefaultSuffix(last.suffix)
         dialog.filterSelected.connect(lambda text: dialog.setDefaultSuffix(filters[text]))
         dialog.selectFile(last.name)
         chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        self._filter = dialog.selectedNameFilter()
         dialog.deleteLater()
         return chosen
 
@@ -78,17 +82,18 @@ class Exporter(Writer):
         super().__init__(window, "Export", "exported")
 
     def ask(self) -> None:
-        from preview.model.export import FORMATS
+        from preview.model.export import FORMATS, PNG_PARTS
 
         source = self._window.document.path
         first = source.with_suffix(next(iter(FORMATS)))
         if first == source:  # a model that was opened must not be offered up for overwriting
             first = first.with_stem(f"{first.stem}-export")
-        if target := self.choose(first, FORMATS):
-            self.start(target)
+        if target := self.choose(first, FORMATS, [(".png", name) for name in PNG_PARTS.values()]):
+            part = next((part for part, name in PNG_PARTS.items() if self._filter.startswith(name)), None)
+            self.start(target, part if target.suffix.lower() == ".png" else None)
 
-    def start(self, target: Path) -> None:
-        self.write(target, self._window.document.exporting(target))
+    def start(self, target: Path, part: str | None = None) -> None:
+        self.write(target, self._window.document.exporting(target, part))
 
 
 def tell(parent: QWidget, title: str, outcome: str, notes: list[str], *, is_failure: bool = False) -> None:
