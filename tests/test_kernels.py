@@ -24,7 +24,7 @@ def kernels(tmp_path, monkeypatch):
 def build(media):
     """The grey that the script makes, and whether it had to wait for a kernel."""
     media.write(GREY)
-    with MediaLibrary(media.root, cache=False, timeout=0.5) as library:
+    with MediaLibrary(media.root, cache=False, timeout=0.5, placeholders=False) as library:
         thing, waits = library.request(GameObject("thing.py"), ["texture"]), []
         thing.on_report(lambda: waits.append(thing.report.is_preparing))
         assert thing.wait(60)

@@ -39,6 +39,8 @@ def test_it_starts_with_placeholders_and_rebuilds_only_what_read_a_change(librar
     assert len(shown.mesh.triangles) == 12
     assert shown.texture["*"].color == (0.6, 0.6, 0.6, 1)
     assert shown.wait(timeout=0.5) is False
+    until(lambda: width_of(shown.mesh) == 1 and shown.texture["*"].color == (0, 0, 0, 1))  # the default object
+    assert shown.parts == {}
     heard = []
     shown.on_change(heard.append)
     del wolf.appearance["work"]
@@ -85,7 +87,7 @@ def test_a_part_made_from_the_mesh_is_swapped_in_with_it(media, library, wolf):
     for size in (2, 3, 4):
         wolf.appearance["size"] = size
         shown.wait(10)
-    assert set(pairs) == {(2, 2), (3, 3), (4, 4)}
+    assert set(pairs) - {(1, 1)} == {(2, 2), (3, 3), (4, 4)}
 
 
 def test_so_is_any_other_part_that_was_made_from_it(media, library, wolf):

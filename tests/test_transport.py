@@ -23,7 +23,7 @@ def wolf():
     media, game_object = MediaObject(), GameObject("wolf.py", {"age": 1})
     media.clock.speed = 0
     triggers = WOLF | {"puff": b.action(particles="dust")}
-    media.publish({"mesh": HAND, "triggers": triggers, **PARTS}, Report(), release_signals=True)
+    media.swap({"mesh": HAND, "triggers": triggers, **PARTS}, Report(), release_signals=True)
     recording = Recording(game_object)
     return media, Transport(media, recording), recording, game_object
 

@@ -11,8 +11,7 @@ from msgspec import structs
 import builder_api as b
 from builder_api.core.arrays import sealed
 from builder_api.core.keys import content_key
-from builder_api.library.part_cache import load
-from builder_api.library.result import Record, Shape
+from builder_api.library.result import load
 from builder_api.sandbox import wire
 
 RIG = b.skeleton([b.joint("a"), b.joint("b", (0, 1, 0), "a")])
@@ -28,7 +27,7 @@ WHOLE = (
 
 
 def received(payload):
-    return load("mesh", Record(Shape(), ""), bytes(payload)).value
+    return load("mesh", bytes(payload))
 
 
 def packed(value):

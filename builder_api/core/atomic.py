@@ -1,7 +1,13 @@
 """Writing a file so that a reader sees all of the old one or all of the new."""
 
 import os
+import re
 from pathlib import Path
+
+
+def is_temporary(name: str) -> bool:
+    """Whether a file's name is one that `write_atomically` writes under, and leaves behind only if it is killed."""
+    return bool(re.fullmatch(r"\.[0-9a-f]{16}\.tmp", name))
 
 
 def write_atomically(path: Path, *chunks: bytes | memoryview) -> None:

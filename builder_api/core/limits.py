@@ -43,7 +43,10 @@ TERRAIN_POINTS = Limit(2000, "points", "2,000 points")
 TERRAIN_LAYERS = Limit(32, "layers", "32 layers")
 TERRAIN_SPOTS = Limit(2_000_000, "possible spots", "2,000,000 spots")
 TERRAIN_TILES = Limit(20_000, "tiles", "20,000 tiles at once")
+SCRIPT_NAME = Limit(1024, "characters", "1,024 characters")
+VALUE = Limit(65_536, "characters", "65,536 characters")
 
 BUILD_SECONDS = 30.0
+OVERDUE_BUILDS = 6  # beyond one a core, that may run at once after taking far longer than was expected
 WORKER_MEMORY = 4 * GB
 PRINTED_BYTES = 64 * KB

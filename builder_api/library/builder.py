@@ -1,9 +1,6 @@
-"""The parts of one script at one set of values: from the cache, from a worker, or by default."""
+"""The parts of one script at one set of values: shared, from a cache, from a worker, or by default."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import structs
@@ -11,81 +8,39 @@ from msgspec import structs
 from builder_api.core import arguments
 from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.parameters import Complaint, Value, resolve
-from builder_api.library import part_cache
+from builder_api.library.conversation import Conversation
 from builder_api.library.files import FileName, FileView
-from builder_api.library.kernel_supply import KernelSupply
-from builder_api.library.pool import Pool
-from builder_api.library.result import Record, Result, Shape
+from builder_api.library.result import Body, Record, Result, Shape
+from builder_api.library.sharing import Family, Flight
+from builder_api.library.workshop import CancelledError, Patron, Workshop
 from builder_api.playback import references
 from builder_api.sandbox import wire
-from builder_api.sandbox.messages import Done, Failure, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply
-from builder_api.sandbox.process import ChildGoneError, ChildProcess
+from builder_api.sandbox.messages import Done, Failure, Job, Supply
+from builder_api.script.levels import at_level, full_part, is_reducible
 from builder_api.script.outline import Outline
 from builder_api.script.parts import OUTLINE, PARTS, RENDERED, drawn_from
 from builder_api.script.rolling import ROLL, RollOrder
 from builder_api.values.picture_settings import PictureSettings
 
-_MOST_FILES, _MOST_MISTAKES = 10_000, 20
-_MOST_PREPARING = 300  # seconds that a round of builds may spend on kernels, free of charge
+__all__ = ["Builder", "CancelledError"]
 
-
-class CancelledError(Exception):
-    """Newer input has made this build pointless."""
-
-
-@dataclass(frozen=True)
-class Workshop:
-    """What all of a library's builds share."""
-
-    workers: Pool
-    renderers: Pool
-    kernels: KernelSupply
-    cache: part_cache.PartCache | None
-    timeout: float
-
-
-@dataclass
-class _Build:
-    """One part on its way."""
-
-    part: str
-    files: dict[FileName, None]
-    names: set[str] = field(default_factory=set)
-    made_from: set[str] = field(default_factory=set)
-    may_retry: bool = True
-    """Until the child has answered: it may have died while it was idle, through no fault of this script."""
-    started: float = field(default_factory=time.monotonic)
-    """Moved on by the time spent on anything but this part."""
-    progress: float = 0.0
-    """Its age when the render process last finished a frame."""
-
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self.started
+_MOST_MISTAKES = 20
 
 
 class Builder:
-    """`earlier` results are used again if they still hold. `is_unwanted` is asked with a build's part and age."""
+    """For one thread. `earlier` results are used again if they still hold."""
 
     def __init__(
         self,
         workshop: Workshop,
         script: str,
         view: FileView,
-        *,
+        patron: Patron,
         earlier: Mapping[str, Result] | None = None,
-        use_cache: bool = True,
-        on_start: Callable[[str], None] = lambda _: None,
-        on_preparing: Callable[[bool], None] = lambda _: None,
-        is_unwanted: Callable[[str, float], bool] = lambda *_: False,
     ) -> None:
-        self._shop, self._script, self._view = workshop, arguments.text(script, "A script's name"), view
-        self._earlier, self._use_cache = earlier or {}, use_cache
-        self._on_start, self._on_preparing, self._is_unwanted = on_start, on_preparing, is_unwanted
-        self._preparing_until, self._preparing_left = 0.0, float(_MOST_PREPARING)
-        self._stack: list[_Build] = []
-        self._worker: ChildProcess | None = None
-        self._stopped: str | None = None  # "cancelled", or the part that ran out of time
+        self._shop, self.script, self._view = workshop, arguments.text(script, "A script's name"), view
+        self._patron, self._earlier = patron, earlier or {}
+        self._talk = Conversation(workshop, view, patron)
         self._roll: RollOrder | None = None
         self.values: dict[str, Value] = {}
         self.results: dict[str, Result] = {}
@@ -104,142 +59,135 @@ class Builder:
         result = self.get(part)
         return self.get(part + RENDERED) if isinstance(result.value, PictureSettings) else result
 
+    def at_level(self, part: str, level: int) -> Result:
+        """With less detail, or whole if that cannot be had."""
+        result = self.get(at_level(part, level))
+        return self.get(part) if result.error else result
+
     def roll(self, order: RollOrder) -> list[dict[str, Value]]:
         self._roll = order
         return [resolve(self.outline.parameters, rolled)[0] for rolled in self.value(ROLL)]
 
-    def mistakes(self, parts: Iterable[str]) -> tuple[BuildError, ...]:
+    def mistakes(self, parts: Iterable[str], level: int = 0) -> tuple[BuildError, ...]:
         """What is wrong between these parts, each blamed on the line that returned it."""
-        built = {part: self.results[part].value for part in parts if not self.get(part).error}
-        found = references.mistakes(built)[:_MOST_MISTAKES]
-        return tuple(
-            self._error(part, Failure(message, self.results[part].record.source), "") for part, message in found
-        )
+        results = {part: self.at_level(part, level) for part in parts}
+        found = references.mistakes({part: it.value for part, it in results.items() if not it.error})[:_MOST_MISTAKES]
+        return tuple(self._error(part, Failure(message, results[part].record.source), "") for part, message in found)
 
     def inputs(self, results: Iterable[Result]) -> dict[FileName, str]:
         return {file: self._view.read(file).key for result in results for file in result.record.shape.files}
 
     def was_built(self, part: str) -> bool:
         """Whether no cache had it."""
-        return not self.built.isdisjoint((part, part + RENDERED))
+        return any(name.partition(",")[0] == part for name in self.built)
 
     def value(self, part: str) -> Any:
         result = self.get(part)
         if result.error:
-            raise result.error.with_traceback(None)
+            raise BuildError(*result.error.args)  # a copy, since others share the failure
         return result.value
 
     def get(self, part: str) -> Result:
         if part not in self.results:
-            self.results[part] = self._look_up(part) or self._build(part)
+            earlier = self._earlier.get(part)
+            holds = earlier and self._patron.takes(earlier) and earlier.holds_for(self.values, self._view)
+            self.results[part] = earlier if earlier and holds else self._obtain(part)
         result = self.results[part]
-        if self._stack:  # the caller inherits all that this part read
-            caller = self._stack[-1]
-            caller.names.update(result.record.shape.names)
-            caller.files.update(dict.fromkeys(result.record.shape.files))
+        for caller in self._talk.stack[-1:]:  # it inherits all that this part read
+            caller.note_reads(result.record.shape.names)
+            caller.files.update(self.inputs([result]))
             caller.made_from.update((part, *result.record.made_from))
         return result
 
-    def _look_up(self, part: str) -> Result | None:
-        if (result := self._earlier.get(part)) and result.holds_for(self.values, self._view):
-            return result
-        cache = self._shop.cache
-        return cache.find(self._script, part, self.values, self._view) if cache and self._use_cache else None
-
-    def _build(self, part: str) -> Result:
-        outline = None if part == OUTLINE else self.outline
-        build = _Build(part, {("script", self._script): None})
-        if outline:  # which parts a script has may depend on its modules
-            build.files.update(dict.fromkeys(self.results[OUTLINE].record.shape.files))
-        self.built.add(part)
-        self._on_start(part.partition(",")[0])
-        with self._not_counted():
-            self._stack.append(build)
-            try:
-                done, payload = self._make(build, outline)
-            finally:
-                self._stack.pop()
-        if self._stopped == "cancelled":
-            raise CancelledError
-        shape = Shape(tuple(sorted(build.names.union(done.reads) & self.values.keys())), tuple(build.files))
-        made_from = tuple(sorted(build.made_from - {OUTLINE}))
-        inputs = shape.key(self.values, self._view)
-        record = Record(
-            shape, inputs, build.seconds, done.printed, made_from, done.form, done.source, done.processor_seconds
-        )
-        failure = done.failure
-        if self._stopped:
-            message = f"The build took more than its limit of {self._shop.timeout:g} s. Is there an endless loop?"
-            failure = Failure(message, failure.trace if failure else ())
-        if not self._stack:
-            self._stopped = None
-        try:
-            result = None if failure else part_cache.load(part, record, payload)
-        except ValueError as error:
-            failure, result = Failure(f"{part} gave a value that cannot be used: {error}"), None
-        if result is None:
-            assert failure
-            return Result(record, error=self._error(part, failure, done.printed))
-        if self._shop.cache and part != ROLL:
-            self._shop.cache.keep(self._script, part, self._view, result)
+    def _obtain(self, part: str) -> Result:
+        cache, patron, view = self._shop.cache, self._patron, self._view
+        family, is_shared = cache.family(self.script, part, view), part != ROLL
+        # One that blocks in the middle of another part could wait for somebody who waits for that part.
+        may_wait = is_shared and patron.waits and not (patron.blocks and self._talk.stack)
+        while True:
+            landings = family.landings
+            if is_shared and (result := family.held(self.values, view, patron.takes)):
+                break
+            own = Flight(part, self.values)
+            if (flight := family.take_off(own, view, patron.fresh_since if may_wait else None, landings)) is own:
+                try:
+                    result = own.result = self._fetch_or_build(family, own)
+                finally:
+                    family.land(own)
+                break
+            if flight:
+                patron.starting(part)
+                patron.wait_for(flight, self.values)
+        if self._shop.is_caching and is_shared and not result.error:
+            cache.memory.keep(result)
+        cache.memory.make_room()
         return result
 
-    def _make(self, build: _Build, outline: Outline | None) -> tuple[Done, bytes]:
+    def _fetch_or_build(self, family: Family, flight: Flight) -> Result:
+        cache, part = self._shop.cache, flight.part
+        is_stored = self._shop.is_caching and part != ROLL
+        may_be_old = is_stored and self._patron.fresh_since < 0
+        if may_be_old and (result := cache.from_disk(family, part, self.values, self._view)):
+            return result
+        flight.files["script", self.script] = self._view.read(("script", self.script)).key
+        if part != OUTLINE:  # which parts a script has may depend on its modules
+            flight.files.update(self.inputs([self.results[OUTLINE]]))
+        self.built.add(part)
+        self._patron.starting(part)
+        with self._talk.not_counted():
+            self._talk.stack.append(flight)
+            try:
+                done, payload = self._make(part, family.seconds)
+            except BuildError as error:
+                done, payload = Done(failure=Failure(error.message, error.trace)), b""
+            finally:
+                self._talk.stack.pop()
+        flight.note_reads(done.reads)
+        shape = Shape(tuple(sorted(flight.names)), tuple(flight.files))
+        record = Record(
+            shape,
+            shape.key(self.values, self._view),
+            flight.seconds,
+            done.printed,
+            tuple(sorted(flight.made_from - {OUTLINE})),
+            done.form,
+            done.source,
+            done.processor_seconds,
+        )
         try:
-            if build.part.endswith(RENDERED):
-                sources = [self.value(name) for name in drawn_from(build.part)]
-                return self._converse(self._shop.renderers, build, wire.pack(sources))
-            if outline and build.part not in (*outline.parts, ROLL):
-                return Done(), b"".join(wire.pack(PARTS[build.part].default(outline, self.value)))
-            return self._converse(self._shop.workers, build)
-        except BuildError as error:
-            return Done(failure=Failure(error.message, error.trace)), b""
-        except ChildGoneError as gone:
-            if build.may_retry and not (self._worker or self._stopped):
-                build.may_retry = False
-                return self._make(build, outline)
-            if self._shop.workers.is_closed:
-                return Done(failure=Failure("The library was closed during the build.")), b""
-            trace = tuple(TraceLine(file, line) for file, line in gone.script_lines()[:1])
-            reason = gone.last_words.strip().splitlines()[-1:] if "Traceback (most" in gone.last_words else []
-            message = " ".join([f"The process for this build {gone}.", *reason])
-            return Done(tuple(self.values), failure=Failure(message, trace)), b""
+            body = Body() if done.failure else cache.memory.body(part, payload)
+        except ValueError as error:
+            body, done.failure = Body(), Failure(f"{part} gave a value that cannot be used: {error}")
+        fault = self._error(part, done.failure, done.printed) if done.failure else None
+        result = cache.result(family, record, body, fault)
+        if is_stored and not result.error:
+            cache.store(family, self._view, result)
+        return result
 
-    def _converse(self, pool: Pool, build: _Build, payload: wire.Chunks = ()) -> tuple[Done, bytes]:
-        with ExitStack() as stack:
-            # A part that another calls is built by the worker that waits for it.
-            if (child := self._worker) is None:
-                with self._not_counted():
-                    child = self._worker = stack.enter_context(pool.borrow())
-                stack.callback(setattr, self, "_worker", None)
-                stack.enter_context(child.supervised(self._should_stop))
-            child.send(Job(self._script, build.part, self.values, self._shop.cache is not None, self._roll), payload)
-            while True:
-                message, received = child.receive()
-                build.may_retry = False
-                match message:
-                    case Done():
-                        if message.spent:
-                            stack.callback(child.close)
-                        return message, received
-                    case Ready() if build.part.endswith(RENDERED):
-                        build.progress = build.seconds
-                        continue
-                    case NeedFile() if len(build.files) < _MOST_FILES:
-                        build.files[message.area, message.path] = None
-                        content = self._view.read((message.area, message.path))
-                        supply, data = Supply(content.key, failure=content.failure), content.data
-                    case NeedPart() if message.part in PARTS and build.part != OUTLINE:
-                        supply, data = self._supply(message.part)
-                    case NeedKernel() if self._preparing_left > 0:
-                        self._prepare(child, message.name)
-                        continue
-                    case _:
-                        raise child.dismiss(f"spoke out of turn, or asked for more than {_MOST_FILES:,} files")
-                child.send(supply, [] if supply.key == message.have else [data])
+    def _make(self, part: str, usual_seconds: float) -> tuple[Done, bytes]:
+        if part.endswith(RENDERED):
+            return self._run(part, usual_seconds, wire.pack([self.value(name) for name in drawn_from(part)]))
+        if (name := full_part(part)) != part:
+            is_heavy, full = is_reducible(self.value(name)), self.get(name)
+            done, payload = self._run(part, usual_seconds, [full.payload]) if is_heavy else (Done(), full.payload)
+            return structs.replace(done, printed=full.record.printed, source=full.record.source), payload
+        if part == OUTLINE:
+            if failure := self._view.read(("script", self.script)).failure:
+                return Done(failure=failure), b""
+        elif part not in (*self.outline.parts, ROLL):
+            return Done(), b"".join(wire.pack(PARTS[part].default(self.outline, self.value)))
+        return self._run(part, usual_seconds)
+
+    def _run(self, part: str, usual_seconds: float, payload: wire.Chunks = ()) -> tuple[Done, bytes]:
+        if self._talk.child is None:
+            self._patron.admit(part, usual_seconds)
+        scripts = {file[1]: self._view.read(file) for file in self._talk.stack[-1].files if file[0] == "script"}
+        known = {name: Supply(content.key, failure=content.failure) for name, content in scripts.items()}
+        job = Job(self.script, part, self.values, self._shop.is_caching, self._roll, known)
+        return self._talk.run(job, payload, self._supply)
 
     def _supply(self, part: str) -> tuple[Supply, bytes]:
-        waiting = [build.part for build in self._stack]
+        waiting = [flight.part for flight in self._talk.stack]
         if part in waiting:
             circle = " calls ".join([*waiting[waiting.index(part) :], part])
             return Supply(failure=Failure(f"Parts cannot call each other in a circle: {circle}.")), b""
@@ -247,42 +195,10 @@ class Builder:
         failure = Failure(result.error.message, result.error.trace) if result.error else None
         return Supply(result.key, result.record.form, failure), result.payload
 
-    def _prepare(self, child: ChildProcess, kernel: str) -> None:
-        """No save cuts this short, since the next build would only begin it again."""
-        self._preparing_until = time.monotonic() + self._preparing_left
-        try:
-            with self._not_counted():
-                child.send(Supply(), [self._shop.kernels.get(kernel, lambda: self._on_preparing(True))])
-                if not isinstance(child.receive()[0], Ready):
-                    raise child.dismiss("spoke out of turn")
-        finally:
-            self._preparing_until, self._preparing_left = 0.0, self._preparing_until - time.monotonic()
-            self._on_preparing(False)
-
-    def _should_stop(self) -> bool:
-        if time.monotonic() < self._preparing_until:
-            return False
-        for build in self._stack[-1:]:
-            if self._stopped is None and self._is_unwanted(build.part, build.seconds):
-                self._stopped = "cancelled"
-            elif self._stopped is None and build.seconds - build.progress > self._shop.timeout:
-                self._stopped = build.part
-        return self._stopped is not None
-
-    @contextmanager
-    def _not_counted(self) -> Iterator[None]:
-        """Time that the part in progress is not charged for."""
-        build, began = self._stack[-1] if self._stack else None, time.monotonic()
-        try:
-            yield
-        finally:
-            if build:
-                build.started += time.monotonic() - began
-
     def _error(self, part: str, failure: Failure, printed: str) -> BuildError:
         # A worker may name any file, and a click on the error would open it.
         trace = [self._with_source(line) for line in failure.trace if self._view.has_served(("script", line.file))]
-        file, line = (trace[-1].file, trace[-1].line) if trace else (self._script, None)
+        file, line = (trace[-1].file, trace[-1].line) if trace else (self.script, None)
         part_name = None if part in (OUTLINE, ROLL) else part.partition(",")[0]
         return BuildError(failure.message, file, line, part_name, trace, printed)
 

@@ -2,24 +2,26 @@
 
 import os
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from builder_api.core import limits
-from builder_api.core.atomic import write_atomically
+from builder_api.core.atomic import is_temporary, write_atomically
 from builder_api.core.keys import bytes_key
 
 _SUFFIX = ".mobs-part"
 _CHECKSUM_SIZE = 32
 _QUIET_SECONDS = 0.5
-_MOST_WAITING = 256 * limits.MB
+_ORPHAN_SECONDS = 600  # no write takes this long, so a temporary file of that age was left by a kill
 
 
 class DiskCache:
     """Writes wait for a quiet moment, so that they never delay a picture."""
 
-    def __init__(self, folder: Path, budget: int) -> None:
-        self._folder, self._budget = folder, budget
+    def __init__(self, folder: Path, budget: int, most_waiting: int) -> None:
+        """With a budget of 0, the folder is never touched."""
+        self._folder, self._budget, self._most_waiting = folder, budget, most_waiting
         self._waiting: dict[str, tuple[bytes, bytes]] = {}
         self._leaving: dict[str, tuple[bytes, bytes]] = {}  # those being written now
         self._waiting_size = 0
@@ -45,13 +47,14 @@ class DiskCache:
         return (line, payload) if checksum == _checksum(key, line, payload) else None
 
     def put(self, key: str, line: bytes, payload: bytes = b"") -> None:
-        if not self._budget:
+        if _on_disk(len(line) + len(payload)) > self._budget * 0.9:
             return
         with self._lock:
             self._waiting_size += len(line) + len(payload) - sum(map(len, self._waiting.pop(key, ())))
             self._waiting[key] = (line, payload)
-            while self._waiting_size > _MOST_WAITING and len(self._waiting) > 2:
-                self._waiting_size -= sum(map(len, self._waiting.pop(next(iter(self._waiting)))))
+            is_full = self._waiting_size > self._most_waiting
+        if is_full:  # builds are outrunning the writer, so this one takes its turn
+            self._flush()
         self._stirred.set()
 
     def close(self) -> None:
@@ -73,26 +76,32 @@ class DiskCache:
         with self._writing:
             with self._lock:
                 self._leaving, self._waiting, self._waiting_size = self._waiting, {}, 0
-            with suppress(OSError):
-                for key, (line, payload) in self._leaving.items():
+            for key, (line, payload) in self._leaving.items():
+                self._since_trim += _on_disk(len(line) + len(payload))
+                with suppress(OSError):
                     self._folder.mkdir(parents=True, exist_ok=True)
-                    write_atomically(
-                        self._folder / (key + _SUFFIX), _checksum(key, line, payload), line, b"\n", payload
-                    )
-                    self._since_trim += _on_disk(len(line) + len(payload))
-            with suppress(OSError):
-                if self._leaving and self._since_trim > self._budget // 10:
+                    path = self._folder / (key + _SUFFIX)
+                    write_atomically(path, _checksum(key, line, payload), line, b"\n", payload)
+                if self._since_trim > self._budget // 10:
                     self._trim()
             self._leaving = {}
 
     def _trim(self) -> None:
+        """Other processes may be doing the same, so any file may vanish at any moment."""
         self._since_trim = used = 0
-        with os.scandir(self._folder) as found:
-            entries = [(entry.stat(), entry.path) for entry in found if entry.name.endswith(_SUFFIX)]
-        for facts, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
-            used += _on_disk(facts.st_size)
-            if used > self._budget * 0.9:
-                Path(path).unlink(missing_ok=True)
+        entries = []
+        with suppress(OSError), os.scandir(self._folder) as found:
+            for entry in found:
+                with suppress(OSError):
+                    if entry.name.endswith(_SUFFIX) or is_temporary(entry.name):
+                        entries.append((entry.stat(), entry.path, is_temporary(entry.name)))
+        # Temporary files come first: one that is being written takes room, and cannot be removed.
+        for facts, path, is_unfinished in sorted(entries, key=lambda it: (not it[2], -it[0].st_mtime_ns)):
+            is_orphan = is_unfinished and facts.st_mtime < time.time() - _ORPHAN_SECONDS
+            used += 0 if is_orphan else _on_disk(facts.st_size)
+            if is_orphan or (used > self._budget * 0.9 and not is_unfinished):
+                with suppress(OSError):
+                    Path(path).unlink()
 
 
 def _checksum(key: str, line: bytes, payload: bytes) -> bytes:

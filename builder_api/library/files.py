@@ -1,5 +1,6 @@
 """The host's side of every file that a script gets: confining, reading and keying it."""
 
+import math
 import os
 import posixpath
 import stat
@@ -67,7 +68,9 @@ class MediaFiles:
     def __init__(self, root: Path, scripts: Path) -> None:
         self.root, self.scripts = root, scripts
         self._admitted: dict[FileName, Path] = {}
-        self._known: ByteCache[tuple[Stamp, Content]] = ByteCache(64 * limits.MB)
+        self._known: ByteCache[tuple[Stamp, Content]] = ByteCache(32 * limits.MB)
+        self._latest: ByteCache[tuple[float, Content]] = ByteCache(32 * limits.MB)
+        self._paths: ByteCache[tuple[Path | None]] = ByteCache(16 * limits.MB)
 
     def admit(self, script: Path) -> str:
         """Serve this one script or model wherever it lies or links to, since a person chose it. Returns its name."""
@@ -76,6 +79,8 @@ class MediaFiles:
             script.relative_to(folder).as_posix() if script.is_relative_to(folder) else script.name, ""
         )
         self._admitted["media" if is_model(script) else "script", name] = script
+        self._paths.clear()
+        self._latest.clear()
         return name
 
     def forget(self) -> None:
@@ -83,6 +88,20 @@ class MediaFiles:
 
     def path_of(self, file: FileName) -> Path | None:
         """Where a file is or would be, or None if its very name leads outside."""
+        if (known := self._paths.get(file)) is None:
+            self._paths.put(file, known := (self._place(file),), 2 * len(file[1]))
+        return known[0]
+
+    def read(self, file: FileName, since: float = math.inf) -> Content:
+        """As it was at some time after `since`, so that one look at the disk serves all who had asked by then."""
+        if (latest := self._latest.get(file)) and latest[0] > since:
+            return latest[1]
+        began, content = time.monotonic(), self._read(file)
+        if since < math.inf:
+            self._latest.put(file, (began, content), len(content.data) + len(file[1]))
+        return content
+
+    def _place(self, file: FileName) -> Path | None:
         area, name = file
         if area == "script" and is_model(name):
             area = "media"
@@ -93,7 +112,7 @@ class MediaFiles:
             return None
         return (self.scripts if area == "script" else self.root) / tidy
 
-    def read(self, file: FileName) -> Content:
+    def _read(self, file: FileName) -> Content:
         area, name = file
         if area == "script" and is_model(name):
             return _script_for(name)
@@ -163,16 +182,18 @@ def _is_litter(name: str) -> bool:
 class FileView:
     """The files as one round of builds sees them: each is read once, so that all its parts agree."""
 
-    def __init__(self, files: MediaFiles, on_use: Callable[[Path], None] = lambda _: None) -> None:
-        self._files = files
-        self._on_use = on_use
+    def __init__(
+        self, files: MediaFiles, on_use: Callable[[Path], float | None] = lambda _: None, since: float = math.inf
+    ) -> None:
+        """No file is seen as it was before `since`, or before a time that `on_use` gives for it."""
+        self._files, self._on_use, self._since = files, on_use, since
         self._seen: dict[FileName, Content] = {}
+        self.path_of = files.path_of
 
     def read(self, file: FileName) -> Content:
         if file not in self._seen:
-            if path := self._files.path_of(file):
-                self._on_use(path)
-            self._seen[file] = self._files.read(file)
+            watched_since = self._on_use(path) if (path := self.path_of(file)) else None
+            self._seen[file] = self._files.read(file, max(self._since, watched_since or 0))
         return self._seen[file]
 
     def has_served(self, file: FileName) -> bool:

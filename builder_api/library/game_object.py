@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
+from builder_api.core.errors import describe
+from builder_api.core.parameters import Complaint
+
 
 class Appearance(MutableMapping[str, Any]):
     """A mapping of parameter values that reports each change. An `update` counts as one."""
 
-    def __init__(self, values: Mapping[str, Any], changed: Callable[[], None]) -> None:
-        self._values = dict(values)  # replaced, never changed, so that other threads can read it
+    def __init__(self, values: Mapping[str, Any] | None, changed: Callable[[], None]) -> None:
+        self._take(values)
         self._changed = changed
 
     def copy(self) -> dict[str, Any]:
         return dict(self._values)
 
     def replace(self, values: Mapping[str, Any]) -> None:
-        self._values = dict(values)
+        self._take(values)
         self._changed()
 
     def update(self, *args: Any, **kwargs: Any) -> None:
@@ -44,13 +47,24 @@ class Appearance(MutableMapping[str, Any]):
     def __repr__(self) -> str:
         return repr(self._values)
 
+    def _take(self, values: object) -> None:
+        # Replaced, never changed, so that other threads can read it.
+        self._values: dict[str, Any] = dict(values) if isinstance(values, Mapping) else {}
+        self.complaints: tuple[Complaint, ...] = ()
+        if not (values is None or isinstance(values, Mapping)):
+            self.complaints = (
+                Complaint("", f"An appearance is values by name, not {describe(values)}.", "It is not used."),
+            )
+
 
 class GameObject:
-    """Names a script and holds its parameter values. A library that was asked for it follows both."""
+    """Names a script and holds its parameter values. A library that was asked for it follows them."""
 
-    def __init__(self, mediaObject: str, appearance: Mapping[str, Any] | None = None) -> None:
-        self._script = mediaObject
-        self._appearance = Appearance(appearance or {}, self._changed)
+    def __init__(
+        self, mediaObject: str, appearance: Mapping[str, Any] | None = None, preset: str | None = None
+    ) -> None:
+        self._script, self._preset = mediaObject, preset
+        self._appearance = Appearance(appearance, self._changed)
         self.listeners: list[Callable[[], None]] = []
 
     @property
@@ -60,6 +74,16 @@ class GameObject:
     @mediaObject.setter
     def mediaObject(self, script: str) -> None:
         self._script = script
+        self._changed()
+
+    @property
+    def preset(self) -> str | None:
+        """The name of one of the script's presets, which `appearance` goes on top of."""
+        return self._preset
+
+    @preset.setter
+    def preset(self, name: str | None) -> None:
+        self._preset = name
         self._changed()
 
     @property

@@ -14,9 +14,12 @@ from builder_api.sandbox.process import ChildGoneError, ChildProcess
 log = logging.getLogger("builder_api")
 
 
+_COMPILERS = min(os.cpu_count() or 1, 4)
+
+
 class KernelSupply:
     def __init__(self) -> None:
-        self._compilers = Pool(lambda: ChildProcess("builder_api.sandbox.compiler", os.environ), 1)
+        self._compilers = Pool(lambda: ChildProcess("builder_api.sandbox.compiler", os.environ), _COMPILERS)
         self._compiled: dict[str, bytes] = {}  # in case the disk takes nothing
         self._lock = threading.Lock()
 
@@ -40,5 +43,7 @@ class KernelSupply:
 
     def _compile(self, name: str) -> bytes:
         with self._compilers.borrow() as compiler:
+            if not self._compiled:  # those that are not asked compile ahead
+                self._compilers.fill(_COMPILERS)
             compiler.send(NeedKernel(name))
             return compiler.receive()[1]

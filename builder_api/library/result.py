@@ -1,7 +1,8 @@
 """A built part, with all that it depended on."""
 
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +11,10 @@ from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.keys import content_key
 from builder_api.core.parameters import Value
 from builder_api.library.files import FileName, FileView
+from builder_api.sandbox import wire
 from builder_api.script.forms import Form
+from builder_api.script.levels import full_part
+from builder_api.script.parts import check, kind_of
 
 
 class Shape(Struct, frozen=True):
@@ -40,14 +44,45 @@ class Record(Struct, frozen=True):
     processor_seconds: float = 0.0
 
 
-@dataclass(frozen=True)
-class Result:
-    record: Record
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A part's value. All results that came to the same bytes share one."""
+
     value: Any = None
     payload: bytes = b""
     """The value as it is sent and stored. The value's arrays are views of it."""
     key: str = ""
+    charge: object = None
+    """Its share of the memory budget, which is given back when it goes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    record: Record
+    body: Body = field(default_factory=Body)
     error: BuildError | None = None
+    keeps: tuple[Any, ...] = ()
+    """Its family and its share of the memory budget, which last as long as it does."""
+    made_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def value(self) -> Any:
+        return self.body.value
+
+    @property
+    def payload(self) -> bytes:
+        return self.body.payload
+
+    @property
+    def key(self) -> str:
+        return self.body.key
 
     def holds_for(self, values: Mapping[str, Value], view: FileView) -> bool:
         return self.record.shape.key(values, view) == self.record.inputs
+
+
+def load(part: str, payload: bytes) -> Any:
+    """A value from bytes that nobody has vouched for. Raises ValueError if they are not a sound part."""
+    value = wire.unpack(payload, kind_of(full_part(part)))
+    check(value)
+    return value

@@ -1,203 +1,247 @@
 """Keeping one media object up to date with its game object and its files."""
 
-import logging
-import threading
+import math
 import time
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from builder_api.core.text import plain
-from builder_api.library.builder import Builder, CancelledError, Workshop
-from builder_api.library.files import FileView, MediaFiles
+from builder_api.core.errors import BuildError
+from builder_api.core.parameters import Value
+from builder_api.library.builder import Builder
 from builder_api.library.game_object import GameObject
-from builder_api.library.media_object import MediaObject, PartStatus, Report
+from builder_api.library.media_object import MediaObject
+from builder_api.library.report import PartStatus
 from builder_api.library.result import Result
-from builder_api.library.watcher import Watcher
+from builder_api.library.round import Holdings, Round, Site
+from builder_api.library.scheduler import Crew
+from builder_api.library.showing import Showing
+from builder_api.library.untrusted import script_name, usable, with_preset
+from builder_api.library.workshop import CancelledError
+from builder_api.script.levels import LOOK
 from builder_api.script.parts import OUTLINE, PARTS
+from builder_api.values.picture_settings import PictureSettings
 
-log = logging.getLogger("builder_api")
-
-_LOOK = ("mesh", "texture")
-_SHORT_BUILD = 0.1  # seconds; even a save lets one finish
-_DRAG_PATIENCE = 1.0
-_BAD_NEWS_DELAY = 0.4
-
-
-def status_of(result: Result, built: bool) -> PartStatus:
-    state: Any = "failed" if result.error else "built" if built else "cached"
-    record = result.record
-    return PartStatus(state, record.seconds, len(result.payload), record.shape.names, record.printed, result.error)
+_RETURN_SHARE = 0.9  # of a boundary's distance, within which an object gets its detail back
 
 
 class Subscription:
-    """`refresh` runs on one thread at a time. The `note_` methods are for any thread, and a refresh must follow."""
+    """The `note_` and `set_` methods are for any thread, and return at once."""
 
-    def __init__(self, source: GameObject, workshop: Workshop, files: MediaFiles, watcher: Watcher) -> None:
-        self.source = source
-        self.media = MediaObject()
-        self.wanted: set[str] = set()
-        self.paths: set[Path] = set()
-        self._shop, self._files, self._watcher = workshop, files, watcher
-        self._script = ""
-        self._results: dict[str, Result] = {}
-        self._shown: dict[str, str] = {}  # the key of each part that the client has
-        self._view: FileView | None = None  # that of the refresh in progress
-        self._superseded = threading.Event()
-        self._values_changed = self._forced = self._ended = False
-        self._retry = False
-        self._saved_at, self._saves = 0.0, 0
-        self._patience: dict[str, float] = {}  # for the parts whose last build was cancelled by new values
+    def __init__(self, source: GameObject, site: Site, *, is_stand_in: bool = False) -> None:
+        self.source, self.site, self.is_stand_in = source, site, is_stand_in
+        self.media = MediaObject(site.deliver)
+        self.showing, self.crew = Showing(self.media), Crew(self.media.settled)
+        self.wanted: frozenset[str] = frozenset()
+        self.level = self.saves = 0
+        self.is_visible, self.is_in_range, self.is_ended = True, True, False
+        self.noted_at = self.retry_since = time.monotonic()
+        self.saved_at = -math.inf
+        self._given: object = source.mediaObject
+        self.named = script_name(self._given)
+        """The script that the game object names now, or why it names none."""
+        self.holdings = Holdings(self.named)
+        self.parts_round, self.pictures_round = PartsRound(self), PicturesRound(self)
+
+    @property
+    def is_paused(self) -> bool:
+        return self.is_ended or not (self.is_visible and self.is_in_range)
+
+    @property
+    def paths(self) -> frozenset[Path]:
+        return self.parts_round.paths | self.pictures_round.paths
 
     def note_request(self, parts: Iterable[str]) -> None:
-        self.wanted, self._retry = self.wanted.union(parts), True
+        self.wanted, self.retry_since = self.wanted.union(parts), time.monotonic()
+        self.is_visible = True
+        self._refresh()
+
+    def note_name(self) -> None:
+        if (given := self.source.mediaObject) is not self._given:
+            self._given, named = given, script_name(given)
+            if str(named) != str(self.named):
+                self.named = named
+                self.media.hold_signals()
+                self._supersede()
 
     def note_values(self) -> None:
-        self._values_changed = True
-        if self.source.mediaObject != self._script:
-            self.media.hold_signals()
-            self._superseded.set()
+        self.note_name()
+        if not self.is_paused:
+            self._refresh(self.site.delay)
 
     def note_save(self, path: Path, was_written: bool) -> None:
-        self._saved_at = time.monotonic()
-        self._saves += was_written
-        self._retry = self._retry or was_written
-        if (view := self._view) and view.is_outdated(path) and view is self._view:
-            self._superseded.set()
+        self.saved_at = time.monotonic()
+        if was_written:
+            self.saves, self.retry_since = self.saves + 1, self.saved_at
+        for it in (self.parts_round, self.pictures_round):
+            if (view := it.view) and view.is_outdated(path) and view is it.view:
+                it.is_superseded = True
+        if not self.is_paused:
+            self._refresh()
 
     def note_reload(self) -> None:
-        self._forced = True
-        self._saves += 1
-        self._superseded.set()
+        self.saves += 1
+        self.parts_round.reloaded_at = self.pictures_round.reloaded_at = time.monotonic()
+        self._supersede()
+        self._refresh()
+
+    def set_distance(self, distance: float) -> None:
+        before, bounds = (self.level, self.is_in_range), self.site.detail_distances
+        self.is_in_range = distance < math.inf
+        if self.is_in_range:
+            self.site.scheduler.set_distance(self.crew, distance)
+            self.level = _level_at(distance, self.level, bounds)
+        if self.wanted and before != (self.level, self.is_in_range):
+            self._refresh()
+
+    def set_visible(self, is_visible: bool) -> None:
+        if self.is_visible != is_visible:
+            self.is_visible = is_visible
+            self._refresh()
 
     def end(self) -> None:
-        self._ended = True
-        self._superseded.set()
+        """Its files and parts are let go on one of the library's threads."""
+        self.is_ended = True
+        self.media.end()
+        self.site.scheduler.set_distance(self.crew, 0.0)
+        self._refresh()
 
-    def refresh(self) -> bool:
-        """Bring every wanted part up to date. False if a file is being written, so that a save will follow."""
-        if self._watcher.in_flux(self.paths):
-            return False
-        self._superseded.clear()
-        self._values_changed, forced, self._forced = False, self._forced, False
-        retry, self._retry = self._retry, False
-        if self._script != self.source.mediaObject:
-            self._script, self._results = self.source.mediaObject, {}
-        # A failure may have been bad luck, such as a killed worker.
-        earlier = {part: r for part, r in self._results.items() if not (forced or (retry and r.error))}
-        used: set[Path] = set()
+    def rest(self) -> None:
+        """Out of sight, its parts stay until their room is needed."""
+        memory = self.site.shop.cache.memory
+        if self.is_ended:
+            memory.forget(self)
+            self.holdings = Holdings(self.named)
+            self.showing.let_go()
+            self.site.on_script(self)
+        else:
+            self.showing.stop_building()
+            memory.keep(self, self._evict)
+        memory.make_room()
 
-        def use(path: Path) -> None:
-            used.add(path)
-            self.paths = self.paths | {path}
-            self._watcher.add(path)
+    def _evict(self) -> None:
+        if self.is_paused and not self.is_ended:
+            self.holdings = Holdings(self.holdings.script)
+            self.showing.clear()
+            if not self.is_paused:  # it came into sight just now
+                self._refresh()
 
-        self._view = FileView(self._files, use)
-        builder = Builder(
-            self._shop,
-            str(self._script),
-            self._view,
-            earlier=earlier,
-            use_cache=not forced,
-            on_start=self._mark_building,
-            on_preparing=lambda on: self.media.publish({}, replace(self.media.report, is_preparing=on)),
-            is_unwanted=self._is_unwanted,
-        )
-        try:
-            self._build_all(builder)
-            self.paths = used
-        except CancelledError:
-            return not self._watcher.in_flux(self.paths)
-        finally:
-            self._view = None
-        return True
+    def _supersede(self) -> None:
+        self.parts_round.is_superseded = self.pictures_round.is_superseded = True
 
-    def _build_all(self, builder: Builder) -> None:
-        began, wanted = time.monotonic(), [part for part in PARTS if part in self.wanted]
-        saves = self._saves
-        outline, before = builder.get(OUTLINE), self.media.report
-        report = replace(before, printed=outline.record.printed, saves=saves)
-        if before.outline and builder.was_built(OUTLINE) and self._saved_at < began - _BAD_NEWS_DELAY:
-            self._saved_at = began  # a change of values came upon a save before the watcher did
-        if outline.error or (before.outline and set(before.outline.parts) - set(outline.value.parts)):
-            self._await_rest_of_save()
+    def _refresh(self, delay: float = 0.0) -> None:
+        self.noted_at = time.monotonic()
+        self.site.scheduler.submit(self.parts_round, delay)
+
+
+class PartsRound(Round):
+    """All that scripts make."""
+
+    def __init__(self, owner: Subscription) -> None:
+        super().__init__(owner)
+        self._preset: Mapping[Any, Any] = {}
+
+    def run(self) -> bool:
+        owner = self.owner
+        self.is_superseded = False
+        if owner.is_paused:
+            owner.rest()
+            if owner.pictures_round.paths or owner.pictures_round in owner.crew.unfinished:
+                owner.site.scheduler.submit(owner.pictures_round)
+            return self.pause()
+        owner.site.shop.cache.memory.forget(owner)
+        if owner.holdings.script != (named := owner.named):
+            owner.holdings, owner.showing.is_foreign = Holdings(named), True
+            owner.site.on_script(owner)
+        if isinstance(named, BuildError):
+            self.complain([named])
+            owner.showing.publish(status=dict.fromkeys(owner.wanted, PartStatus("failed", error=named)))
+            return self.pause()
+        return self.build()
+
+    def newest_values(self) -> Mapping[str, Value]:
+        outline = self.owner.holdings.results.get(OUTLINE)
+        return usable(outline.value.parameters, self._appearance)[0] if outline and not outline.error else {}
+
+    def work(self, builder: Builder, holdings: Holdings) -> None:
+        owner, level, saves = self.owner, self.owner.level, self.owner.saves
+        wanted, began = [part for part in PARTS if part in owner.wanted], time.monotonic()
+        outline = holdings.results[OUTLINE] = builder.get(OUTLINE)
+        before = None if owner.showing.is_foreign else owner.media.report.outline
+        news: dict[str, Any] = {"printed": outline.record.printed, "saves": saves}
+        if before and builder.was_built(OUTLINE):
+            self.suspect_save(began)
         if outline.error:
-            self._publish(builder, dict.fromkeys(wanted, outline), replace(report, mistakes=()))
+            holdings.to_draw = ()
+            self.publish(builder, holdings, dict.fromkeys(wanted, outline), mistakes=(), **news)
             return
-        complaints = tuple(builder.set_appearance(self.source.appearance.copy()))
-        report = replace(report, outline=outline.value, values=builder.values, complaints=complaints)
+        if before and set(before.parts) - set(outline.value.parts):
+            self.await_rest_of_save()
+        self._set_values(builder, news)
         # The look goes first, and with it whatever was last made from the mesh.
-        tied = {part for part, last in self._results.items() if "mesh" in last.record.made_from}
-        together = [part for part in wanted if part in _LOOK or part in tied]
+        tied = {part for part, last in holdings.results.copy().items() if "mesh" in last.record.made_from}
+        together, to_draw = [part for part in wanted if part in LOOK or part in tied], []
         for group in (together, *([part] for part in wanted if part not in together)):
-            self._publish(builder, {part: builder.finished(part) for part in group}, report)
-        if list(map(str, mistakes := builder.mistakes(wanted))) != list(map(str, before.mistakes)):
-            if mistakes:
-                self._await_rest_of_save()
-            for mistake in mistakes:
-                log.error("%s", plain(str(mistake)))
-            self.media.publish({}, replace(self.media.report, mistakes=mistakes))
+            batch = {part: builder.at_level(part, level) for part in group}
+            to_draw += [part for part, result in batch.items() if isinstance(result.value, PictureSettings)]
+            batch = {part: result for part, result in batch.items() if part not in to_draw}
+            self.publish(builder, holdings, batch, outline=outline.value, level=level, **news)
+        holdings.values, holdings.to_draw = builder.values, tuple(to_draw)
+        if to_draw:
+            holdings.keep(builder.results, level)
+            owner.site.scheduler.submit(owner.pictures_round)
+        self._check_names(builder, holdings, wanted, level)
 
-    def _publish(self, builder: Builder, batch: dict[str, Result], report: Report) -> None:
-        known = self._results.values()
-        new_errors = {part: r.error for part, r in batch.items() if r.error and not any(r is old for old in known)}
-        if new_errors:
-            self._await_rest_of_save()
-        if self._ended or self.source.mediaObject != self._script or self._watcher.in_flux(self.paths):
+    @property
+    def _appearance(self) -> Mapping[object, object]:
+        return {**self._preset, **self.owner.source.appearance.copy()}
+
+    def _set_values(self, builder: Builder, news: dict[str, Any]) -> None:
+        source, parameters = self.owner.source, builder.outline.parameters
+        assert self.view
+        self._preset, complaints = with_preset(source, builder.script, parameters, self.view)
+        builder.values, more = usable(parameters, self._appearance)
+        news.update(values=builder.values, complaints=(*source.appearance.complaints, *complaints, *more))
+        if news["complaints"] and not self.owner.is_stand_in:
+            old = set(self.owner.media.report.complaints)
+            for complaint in news["complaints"]:
+                if complaint not in old:
+                    self.owner.site.warnings.say(f"{builder.script}: {complaint}")
+
+    def _check_names(self, builder: Builder, holdings: Holdings, wanted: list[str], level: int) -> None:
+        results: list[Result] = [builder.at_level(part, level) for part in wanted]
+        if (keys := [(result.key, result.record.source) for result in results]) != holdings.checked:
+            holdings.mistakes, holdings.checked = builder.mistakes(wanted, level), keys
+        if list(map(str, holdings.mistakes)) != list(map(str, self.owner.media.report.mistakes)):
+            if holdings.mistakes:
+                self.await_rest_of_save()
+            self.complain(holdings.mistakes)
+            self.owner.showing.publish(mistakes=holdings.mistakes)
+
+
+class PicturesRound(Round):
+    """The icon and the sprite, which follow the rest, since they may take far longer."""
+
+    def run(self) -> bool:
+        self.is_superseded = False
+        return self.pause() if self.owner.is_paused or not self.owner.holdings.to_draw else self.build()
+
+    def newest_values(self) -> Mapping[str, Value]:
+        return self.owner.holdings.values
+
+    def work(self, builder: Builder, holdings: Holdings) -> None:
+        if builder.get(OUTLINE).error:  # a save has come between, and the parts will report it
             raise CancelledError
-        old = self.media.report
-        for note in [*dict.fromkeys(map(str, new_errors.values()))]:
-            log.error("%s", plain(note))
-        for complaint in report.complaints:
-            if complaint not in old.complaints:
-                log.warning("%s", plain(f"{self._script}: {complaint}"))
+        builder.set_appearance(holdings.values)
+        for part in holdings.to_draw:
+            result = builder.finished(part)
+            if part in holdings.to_draw:
+                self.publish(builder, holdings, {part: result})
 
-        # Half of a new look would be a picture that the script never made.
-        spoilt = any(part in self._shown and result.error for part, result in batch.items() if part in _LOOK)
-        replaced = {
-            part: result
-            for part, result in batch.items()
-            if not result.error
-            and self._shown.get(part) != result.key
-            and not (spoilt and part in _LOOK and part in self._shown)
-        }
-        is_news = report.values != old.values or any(self._results.get(p) is not r for p, r in builder.results.items())
-        status = dict(old.status)
-        for part, result in batch.items():
-            if is_news or builder.built or part not in status or status[part].state == "building":
-                status[part] = status_of(result, builder.was_built(part))
-        self._results = self._results | builder.results
-        self._patience = {part: seconds for part, seconds in self._patience.items() if part not in builder.results}
-        self._shown |= {part: result.key for part, result in replaced.items()}
-        values = {part: result.value for part, result in replaced.items()}
-        has_triggers = "triggers" in batch and not batch["triggers"].error
-        self.media.publish(values, replace(report, status=status), release_signals=has_triggers)
 
-    def _await_rest_of_save(self) -> None:
-        """A file caught between two writes looks broken or short. Give the second write a moment to come."""
-        self._superseded.wait(self._saved_at + _BAD_NEWS_DELAY - time.monotonic())
-        if self._superseded.is_set():
-            raise CancelledError
-
-    def _mark_building(self, part: str) -> None:
-        report = self.media.report
-        status = dict(report.status)
-        for name in self.wanted if part == OUTLINE else self.wanted & {part}:
-            status[name] = replace(status.get(name, PartStatus("building")), state="building")
-        self.media.publish({}, replace(report, status=status))
-
-    def _is_unwanted(self, part: str, seconds: float) -> bool:
-        if self._superseded.is_set() or self._ended:
-            return seconds > _SHORT_BUILD
-        # While values keep changing, a build of the usual length finishes, and a longer one gets ever more time.
-        last = self._results.get(part)
-        usual = last.record.seconds if last and not last.error else 0
-        if (
-            self._values_changed
-            and part != OUTLINE
-            and seconds > max(self._patience.get(part, _DRAG_PATIENCE), 3 * usual)
-        ):
-            self._patience = self._patience | {part: 3 * seconds}
-            return True
-        return False
+def _level_at(distance: float, level: int, bounds: Sequence[float]) -> int:
+    while level < len(bounds) and distance >= bounds[level]:
+        level += 1
+    while level and distance < bounds[level - 1] * _RETURN_SHARE:
+        level -= 1
+    return level

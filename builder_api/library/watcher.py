@@ -6,12 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from builder_api.library.files import Stamp, stamp_of
 
 _POLL_SECONDS = 0.25
+_SECONDS_A_FILE = 0.0005
 _QUIET_SECONDS = 0.04
 # Linux says when a writer closes a file, so there one that is still open gets a long wait.
 _OPEN_SECONDS = 3.0 if sys.platform == "linux" else _QUIET_SECONDS
@@ -44,11 +46,15 @@ class Watcher:
                 self._rearm = True
                 self._changed.notify()
 
+    def remove(self, path: Path) -> None:
+        with self._changed:
+            self._stamps.pop(path, None)
+            self._due.pop(path, None)
+
     def keep_only(self, wanted: Callable[[], set[Path]]) -> None:
         with self._changed:
             for path in self._stamps.keys() - wanted():
-                del self._stamps[path]
-                self._due.pop(path, None)
+                self.remove(path)
 
     def in_flux(self, paths: Iterable[Path]) -> bool:
         """Whether any of them is being written. `on_saved` will follow."""
@@ -90,24 +96,26 @@ class Watcher:
         self._on_saved(path, not (old and new) or old[:-1] != new[:-1])
 
     def _run(self) -> None:
-        next_poll = 0.0
+        next_poll = rested = 0.0
         while True:
             with self._changed:
-                if not (self._rearm or self._closed):
-                    self._changed.wait(
-                        min([next_poll, *self._due.values()]) - time.monotonic() if self._stamps else None
-                    )
+                moment = min([next_poll, *self._due.values(), *[rested] * self._rearm])
+                if not self._closed:
+                    self._changed.wait(moment - time.monotonic() if self._stamps else None)
                 if self._closed:
                     break
-                now, rearm, self._rearm = time.monotonic(), self._rearm, False
+                now = time.monotonic()
                 due = [path for path, moment in self._due.items() if moment <= now]
             for path in due:
                 if self._due.get(path, now + 1) <= now:
                     self._settle(path)
-            if rearm or now >= next_poll:
+            if now >= next_poll or (self._rearm and now >= rested):
+                self._rearm = False
                 self._poll()
                 self._arm()
-                next_poll = time.monotonic() + _POLL_SECONDS
+                # With thousands of files, it looks less often, so as to take a small share of a core.
+                rested = time.monotonic() + len(self._stamps) * _SECONDS_A_FILE
+                next_poll = max(time.monotonic() + _POLL_SECONDS, rested)
         if self._observer:
             self._observer.stop()
             self._observer.join()
@@ -124,8 +132,10 @@ class Watcher:
     def _arm(self) -> None:
         """Watch the folder of each path and of its real path, anew if that folder has been replaced."""
         aliases: dict[str, list[Path]] = {}
+        real_folder = cache(os.path.realpath)
         for path in list(self._stamps):
-            for alias in {os.path.realpath(path), str(Path(os.path.realpath(path.parent), path.name))}:
+            beside = str(Path(real_folder(path.parent), path.name))
+            for alias in {beside, os.path.realpath(path) if os.path.islink(beside) else beside}:  # noqa: PTH114
                 aliases.setdefault(alias, []).append(path)
         self._aliases = aliases
         folders = {str(folder): s.inode for folder in {Path(a).parent for a in aliases} if (s := stamp_of(folder))}

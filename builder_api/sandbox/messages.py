@@ -13,7 +13,7 @@ Area: TypeAlias = Literal["script", "media", "listing"]
 
 
 class Ready(Struct, tag=True):
-    """From a child that has started. `gaps` says what of the second wall this system could not raise."""
+    """From a child that has started, begun a job, or drawn a frame. `gaps` is what it lacks of the second wall."""
 
     gaps: tuple[str, ...] = ()
 
@@ -26,6 +26,14 @@ class Job(Struct, tag=True):
     values: dict[str, Value]
     cache: bool = True
     roll: RollOrder | None = None
+    scripts: "dict[str, Supply]" = {}
+    """The answers for those that the part is known to depend on, so that the worker need ask only for new text."""
+
+
+class Read(Struct, tag=True):
+    """From a worker, which waits for no answer: the part has read this parameter."""
+
+    name: str
 
 
 class NeedFile(Struct, tag=True):
@@ -73,5 +81,5 @@ class Done(Struct, tag=True):
     processor_seconds: float = 0.0
 
 
-ToHost: TypeAlias = Ready | NeedFile | NeedPart | NeedKernel | Done
+ToHost: TypeAlias = Ready | Read | NeedFile | NeedPart | NeedKernel | Done
 ToWorker: TypeAlias = Job | Supply

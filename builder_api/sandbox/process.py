@@ -30,6 +30,13 @@ _TICK = 0.02
 _GRACE = 0.1
 _START_SECONDS = 60
 
+TUNING = {
+    **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # Keeping freed memory spares each build thousands of page faults.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * limits.MB),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * limits.MB),
+}
+
 
 class ChildGoneError(Exception):
     """The process has ended, or was ended for talking nonsense. `last_words` is the end of its standard error."""
@@ -45,14 +52,8 @@ class ChildGoneError(Exception):
 
 
 def bare_environment() -> dict[str, str]:
-    return {
-        **{name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ},
-        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"), "1"),
-        "PYTHONHASHSEED": "0",
-        # Keeping freed memory spares each build thousands of page faults.
-        "MALLOC_MMAP_THRESHOLD_": str(32 * limits.MB),
-        "MALLOC_TRIM_THRESHOLD_": str(64 * limits.MB),
-    }
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    return {**kept, **TUNING, "PYTHONUTF8": "1", "PYTHONHASHSEED": "0"}
 
 
 class ChildProcess:

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,20 +16,38 @@ import msgspec
 
 from builder_api.core import limits, memo
 from builder_api.core.errors import ScriptError
+from builder_api.core.parameters import Value
 from builder_api.kernels.jit import Kernel
 from builder_api.sandbox import child, os_wall, wire
-from builder_api.sandbox.failures import Interrupted, PartFailedError
+from builder_api.sandbox.failures import Interrupted, PartFailedError, failure_from
+from builder_api.sandbox.guards import Guards
 from builder_api.sandbox.importer import MissingFileError
-from builder_api.sandbox.messages import Area, Job, NeedFile, NeedKernel, NeedPart, Ready, Supply, ToWorker
+from builder_api.sandbox.messages import Area, Done, Job, NeedFile, NeedKernel, NeedPart, Read, Ready, Supply, ToWorker
 from builder_api.sandbox.run import Run
 from builder_api.script.forms import as_returned
-from builder_api.script.parts import kind_of
+from builder_api.script.levels import full_part, level_of, reduced
+from builder_api.script.parts import PARTS, kind_of
+
+
+class _Values(dict[str, Value]):
+    """Tells of the first read of each, so that the host knows at once which other objects this build cannot serve."""
+
+    def __init__(self, values: dict[str, Value], tell: Callable[[str], None]) -> None:
+        super().__init__(values)
+        self._unread, self._tell = set(values), tell
+
+    def __getitem__(self, name: str) -> Value:
+        if name in self._unread:
+            self._unread.remove(name)
+            self._tell(name)
+        return super().__getitem__(name)
 
 
 class Worker:
     def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
         self._incoming, self._outgoing = incoming, outgoing
         self._held: memo.ByteCache[tuple[str, bytes]] = memo.ByteCache(128 * limits.MB)
+        self._scripts: dict[str, Supply] = {}
         self._in_script = False
         self._stop_wanted = False
         self._set_aside = 0.0  # processor time that the job in progress is not charged for
@@ -36,11 +55,11 @@ class Worker:
     def serve(self) -> None:
         modules = len(sys.modules)
         while True:
-            job, _ = wire.receive(self._incoming, Job)
+            job, payload = wire.receive(self._incoming, Job)
             self._stop_wanted = False
             if not job.cache:
                 memo.operations.clear()
-            self._do(job)
+            self._do(job, payload)
             if modules != (modules := len(sys.modules)):
                 gc.freeze()  # or the collection after each later job would go through all that was just imported
 
@@ -54,6 +73,9 @@ class Worker:
             return work()
 
     def read_script(self, name: str) -> bytes:
+        key, held = self._held.get(("script", name)) or ("", b"")
+        if (known := self._scripts.get(name)) and (known.failure or known.key == key):
+            return _checked(known, held)
         return self._file("script", name)
 
     def read(self, path: str) -> bytes:
@@ -77,19 +99,32 @@ class Worker:
             finally:
                 wire.send(self._outgoing, Ready())
 
-    def _do(self, job: Job) -> None:
-        began = time.process_time() - self._set_aside
+    def _do(self, job: Job, given: bytes = b"") -> None:
+        wire.send(self._outgoing, Ready())  # from here on, this process's death is this job's failure
+        began, outer, self._scripts = time.process_time() - self._set_aside, self._scripts, job.scripts
+        if job.part in PARTS:
+            job.values = _Values(job.values, self._tell_read)
+        work = partial(self._reduce, job.part, given) if level_of(job.part) else Run(job, self).finish
         # A context of its own, so that a script's np.errstate ends with it.
-        done, payload = contextvars.Context().run(Run(job, self).finish)
-        done.processor_seconds = time.process_time() - self._set_aside - began
+        done, payload = contextvars.Context().run(work)
+        done.processor_seconds, self._scripts = time.process_time() - self._set_aside - began, outer
+        del work
         gc.collect()  # whatever the script left behind must finish in its own time, not in the next script's
         wire.send(self._outgoing, done, payload)
 
+    def _reduce(self, part: str, full: bytes) -> tuple[Done, wire.Chunks]:
+        value = wire.unpack(full, kind_of(full_part(part)))
+        try:
+            return Done(), wire.pack(self.interruptible(lambda: reduced(value, level_of(part))))
+        except BaseException as error:
+            return Done(failure=failure_from(error, Guards(), ()), spent=isinstance(error, MemoryError)), ()
+
+    def _tell_read(self, name: str) -> None:
+        with self._interrupts(False):
+            wire.send(self._outgoing, Read(name))
+
     def _file(self, area: Area, path: str) -> bytes:
-        supply, payload = self._ask((area, path), lambda have: NeedFile(area, path, have))
-        if supply.failure:
-            raise (MissingFileError if supply.failure.missing else ScriptError)(supply.failure.message)
-        return payload
+        return _checked(*self._ask((area, path), lambda have: NeedFile(area, path, have)))
 
     def _ask(self, name: Any, need: Callable[[str], object]) -> tuple[Supply, bytes]:
         with self._interrupts(False):
@@ -125,6 +160,12 @@ class Worker:
             self._in_script = before
         if before and self._stop_wanted:
             raise Interrupted
+
+
+def _checked(supply: Supply, content: bytes) -> bytes:
+    if supply.failure:
+        raise (MissingFileError if supply.failure.missing else ScriptError)(supply.failure.message)
+    return content
 
 
 def confine() -> list[str]:

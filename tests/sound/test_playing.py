@@ -30,7 +30,7 @@ def mixer(sound, written, speed=1):
 
 def media_with(sound):
     media = MediaObject()
-    media.publish({"triggers": TRIGGERS, "sounds": {"it": sound}}, Report(), release_signals=True)
+    media.swap({"triggers": TRIGGERS, "sounds": {"it": sound}}, Report(), release_signals=True)
     return media
 
 
