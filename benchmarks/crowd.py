@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from benchmarks import save_to_pixels as timer
 
@@ -32,6 +33,7 @@ def main() -> int:
         command = [sys.executable, "-m", "benchmarks.crowd", str(script)]
         with timer.desktop(folder, _DISPLAY, environment, maximise=True):
             for count in (0, _ROLLS):  # the first start only fills the graphics driver's cache of shaders
+                shutil.rmtree(folder / ".config", ignore_errors=True)  # or the panel would be open already
                 with timer.running(command, env=environment, stdout=subprocess.PIPE) as window:
                     assert window.stdout
                     window.stdout.readline()
@@ -66,39 +68,33 @@ def _time(words: str, news: IO[bytes], environment: dict[str, str]) -> tuple[flo
 def _run_window(script: Path) -> None:
     """Prints a line when the orc is up. For each crowd it prints one when a cell is painted, and one when all are."""
     from PySide6.QtCore import QTimer
-    from PySide6.QtGui import QPaintEvent
-    from PySide6.QtWidgets import QApplication
 
-    from preview.model.document import Document
+    from preview.cli.main import main as mobs
     from preview.model.lineup import USUAL_COUNT
     from preview.model.portraits import Portrait
-    from preview.model.settings import Settings
     from preview.ui.crowd_canvas import CrowdCanvas
     from preview.ui.main_window import MainWindow
-    from preview.ui.theme import apply_theme
 
-    apply_theme(application := QApplication([]))
-    window, document = MainWindow(Settings()), Document(script)
-    document.media.wait()
-    paint, begun, finished = CrowdCanvas.paintEvent, set[str](), set[str]()
+    appear, paint, begun, finished = MainWindow.appear, CrowdCanvas.paintEvent, set[str](), set[str]()
 
-    def watched_paint(canvas: CrowdCanvas, event: QPaintEvent) -> None:
-        paint(canvas, event)
-        seed, count = canvas.progress.lineup.caption, sum(isinstance(it, Portrait) for it in canvas.progress.outcomes)
-        if canvas.progress.is_complete and count < USUAL_COUNT:
-            application.exit(1)
-        roll = window.side["Crowd"].content.roll
+    def watched_appear(self: MainWindow) -> None:
+        appear(self)
+        self.viewport.first_drawn.connect(lambda: QTimer.singleShot(3000, partial(print, flush=True)))
+
+    def watched_paint(self: CrowdCanvas, event: Any) -> None:
+        paint(self, event)
+        seed, count = self.progress.lineup.caption, sum(isinstance(it, Portrait) for it in self.progress.outcomes)
+        panel: Any = self.parent()
+        if self.progress.is_complete and count < USUAL_COUNT:
+            QTimer.singleShot(0, self.window().close)
         for told, is_due in ((begun, count > 0), (finished, count == USUAL_COUNT)):
             if is_due and seed not in told:
                 told.add(seed)
-                place = json.dumps(roll.mapToGlobal(roll.rect().center()).toTuple())
-                QTimer.singleShot(0, lambda place=place: print(place, flush=True))  # once it is sent to the screen
+                place = json.dumps(panel.roll.mapToGlobal(panel.roll.rect().center()).toTuple())
+                QTimer.singleShot(0, partial(print, place, flush=True))  # once it has been sent to the screen
 
-    CrowdCanvas.paintEvent = watched_paint  # type: ignore[method-assign, assignment]
-    window.show_document(document)
-    window.appear()
-    window.viewport.first_drawn.connect(lambda: QTimer.singleShot(3000, lambda: print(flush=True)))
-    application.exec()
+    MainWindow.appear, CrowdCanvas.paintEvent = watched_appear, watched_paint  # type: ignore[method-assign]
+    mobs([str(script)])
 
 
 if __name__ == "__main__":
