@@ -6,18 +6,16 @@ Exits 1 if a target is missed. Run it on a quiet machine.
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from benchmarks.outside import MOBS, TEMPLATES, timed
 from benchmarks.settling import watch_settling
 
 HERE = Path(__file__).parent
-MOBS = str(Path(sys.executable).with_name("mobs"))
 
 SPEED_UPS = {"small": 7, "medium": 5, "heavy": 4}
 LAUNCH_RATIO = 2
@@ -34,20 +32,12 @@ class Row(NamedTuple):
     met: bool
 
 
-def timed(template: str, runs: int, *command: str) -> dict[str, Any]:
-    timer = [sys.executable, str(HERE / "save_to_pixels.py"), "--template", str(HERE / "templates" / template)]
-    finished = subprocess.run(
-        [*timer, "--runs", str(runs), *command, "{}"], capture_output=True, text=True, check=False
-    )
-    if not finished.stdout:
-        raise SystemExit(f"{template} could not be timed:\n{finished.stderr}")
-    return dict(json.loads(finished.stdout))
-
-
 def measure(model: str, runs: int) -> Iterator[Row]:
     def pair(saves: int) -> tuple[dict[str, Any], dict[str, Any]]:
         scad = ("--config", str(HERE / "config/openscad"), "--", "openscad")
-        return timed(f"{model}.mobs.py", saves, "--", MOBS), timed(f"{model}.scad", saves, *scad)
+        return timed(TEMPLATES / f"{model}.mobs.py", saves, "--", MOBS), timed(
+            TEMPLATES / f"{model}.scad", saves, *scad
+        )
 
     pairs = [pair(runs), pair(0), pair(0)]  # the short ones are for the launch alone
     mobs, peer = pairs[0]
@@ -62,7 +52,7 @@ def measure(model: str, runs: int) -> Iterator[Row]:
         ours, theirs = (round(run["peak_pss_mib"] * 2**20 / 1e6) for run in (mobs, peer))
         yield Row("memory (PSS)", f"{ours} MB", f"{theirs} MB", f"under {SMALL_MODEL_MB} MB", ours < SMALL_MODEL_MB)
 
-    settling = watch_settling(HERE / "templates" / f"{model}.mobs.py", MOBS)
+    settling = watch_settling(TEMPLATES / f"{model}.mobs.py", MOBS)
     refined = settling.slowest_ms
     yield Row(
         "first frame to last, worst", f"{refined:.0f} ms", "", f"{REFINED_WITHIN_MS} ms", refined <= REFINED_WITHIN_MS

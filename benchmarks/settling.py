@@ -1,7 +1,5 @@
 """From outside: how long the picture keeps changing after a save has appeared, and the CPU used at rest."""
 
-import os
-import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -21,19 +19,13 @@ class Settling(NamedTuple):
 
 
 def watch_settling(template: Path, mobs: str) -> Settling:
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
-        folder = Path(name)
+    with timer.stage(_DISPLAY) as (folder, environment, screen):
         watched = folder / "work/model.py"
         watched.parent.mkdir()
-        environment = {key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "WAYLAND_"))}
-        environment |= {"DISPLAY": f":{_DISPLAY}", "HOME": name}
         edits = timer.versions(template.read_text())
         color, text = next(edits)
         watched.write_text(text)
-        with (
-            timer.desktop(folder, _DISPLAY, environment, maximise=True) as screen,
-            timer.running([mobs, str(watched)], env=environment) as tool,
-        ):
+        with timer.running([mobs, str(watched)], env=environment) as tool:
             screen.wait_for_color(color, _PIXELS, 20)
             time.sleep(2)
             times = []

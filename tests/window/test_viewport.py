@@ -1,16 +1,10 @@
 """The camera, the picture, and what a reload leaves alone."""
 
-import gc
-import os
-import threading
-from pathlib import Path
-
 import numpy as np
 import pytest
-from PySide6.QtCore import QObject
 
-from builder_api.render.gl import gl
-from tests.support import children, cube, script
+from benchmarks.census import take_census
+from tests.support import cube, script
 from tests.window.driver import pump
 
 WINDMILL = script("""
@@ -141,11 +135,6 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
     """)
     ui = open_window(source.replace("NUMBER", "0"))
     ui.window.resize(700, 500)
-    viewport = ui.window.viewport
-
-    def descriptors(_):
-        pump(0.1)  # the disk cache has one open for a moment, now and then
-        return len(list(Path("/proc/self/fd").iterdir()))
 
     def reload(numbers):
         for number in numbers:
@@ -154,19 +143,7 @@ def test_everything_levels_off_over_1000_reloads_and_an_hour_of_effects(open_win
             ui.media.clock.now += 3.6
             ui.media.signal("puff")
         ui.settle()
-        gc.collect()  # what earlier tests left would otherwise close between the two counts
-        viewport.context.makeCurrent(viewport)
-        kinds = (gl.glIsBuffer, gl.glIsTexture, gl.glIsVertexArray, gl.glIsFramebuffer, gl.glIsProgram)
-        counts = {
-            "GL objects": sum(bool(exists(name)) for exists in kinds for name in range(1, 3000)),
-            "Qt objects": len(ui.window.findChildren(QObject)),
-            "processes": len(children()),
-            "threads": threading.active_count(),
-            "descriptors": min(map(descriptors, range(15))),
-            "console": ui.window.console.document().blockCount(),
-        }
-        pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in (os.getpid(), *children()))
-        return counts, pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+        return take_census(ui.window)
 
     early, early_megabytes = reload(range(1, 301))
     late, late_megabytes = reload(range(301, 1001))
