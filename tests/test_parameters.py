@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
 import builder_api as b
-from builder_api.core.errors import ScriptError
+from builder_api.core.errors import BuildError, ScriptError
 from builder_api.core.parameters import resolve
 from builder_api.script.params import parameters_of
 from preview.model.stepping import Stepping
@@ -100,6 +101,59 @@ def test_bad_declarations(declare, message):
         declare()
 
 
+def test_a_condition_holds_when_the_same_python_does(shared):
+    media, library = shared
+    media.write(
+        script("""
+            class Base(b.Params):
+                age = b.slider(0, 0, 1)
+                isUndead = b.toggle()
+            class Params(Base):
+                isUndead = b.toggle(True)
+                breed = b.choice("timber", "ice")
+                rot = b.toggle(when=Base.isUndead)
+                frost = b.toggle(when=~(isUndead & (0.5 < Base.age) | (breed == "ICE")))
+        """)
+    )
+    *_, rot, frost = library.outline("thing.py").parameters
+    assert str(frost.when) == '(not isUndead or age <= 0.5) and breed != "ice"'
+    for age, undead, breed in product((0, 0.5, 1), (False, True), ("timber", "ice")):
+        values = {"age": age, "isUndead": undead, "breed": breed}
+        assert rot.is_enabled(values) == undead
+        assert frost.is_enabled(values) == (not ((undead and age > 0.5) or breed == "ice"))
+
+
+@pytest.mark.parametrize(
+    ("condition", "words", "line"),
+    [
+        ("isUnded", "isUnded", 8),
+        ('"isUndead"', "parameters declared above it", 8),
+        ("not isUndead", "~", 8),
+        ("age", "Only a toggle", 8),
+        ("age > 0.5 & isUndead", "brackets", 8),
+        ('breed == "ise"', 'Did you mean "ice"', 8),
+        ("breed < 3", "Only numbers", 8),
+        ("Other.stray", "condition of rot must name another parameter", None),
+    ],
+)
+def test_a_condition_that_names_nothing_is_an_error(shared, condition, words, line):
+    media, library = shared
+    media.write(
+        script(f"""
+            class Other(b.Params):
+                stray = b.toggle()
+            class Params(b.Params):
+                age = b.slider(0, 0, 1)
+                isUndead = b.toggle()
+                breed = b.choice("timber", "ice")
+                rot = b.toggle(when={condition})
+        """)
+    )
+    with pytest.raises(BuildError, match=words) as raised:
+        library.outline("thing.py")
+    assert raised.value.line == line
+
+
 @pytest.mark.parametrize(("low", "high", "step"), [(0, 1, 0.01), (0, 10, 0.1), (0.035, 0.12, 0.0001), (-500, 3333, 10)])
 def test_sliders_stop_at_round_numbers_and_reach_both_ends(low, high, step):
     stepping = Stepping(b.slider(low, low, high).parameter)
@@ -114,6 +168,9 @@ def test_a_type_checker_finds_a_misspelt_parameter(tmp_path):
             class Params(b.Params):
                 hairColor = b.color("grey")
                 age = b.slider(0.5, 0, 1)
+                isOld = b.toggle(when=(age > 0.5) & (hairColor != "grey"))
+                limp = b.toggle(when=~isOld | (age == 1))
+                stoop = b.toggle(when=age)
             def description(p: Params) -> str:
                 return str(p.hairColour) + p.hairColor.upper() + p.age.hex()
         """)
@@ -124,8 +181,9 @@ def test_a_type_checker_finds_a_misspelt_parameter(tmp_path):
         for e in subprocess.run(command, capture_output=True, text=True, cwd=CHECKOUT).stdout.splitlines()
         if "error:" in e
     ]
-    assert len(errors) == 1
-    assert 'has no attribute "hairColour"' in errors[0]
+    assert len(errors) == 2
+    assert 'wolf.py:7: error: Argument "when"' in errors[0]
+    assert 'has no attribute "hairColour"' in errors[1]
 
 
 def test_importing_the_api_loads_nothing_heavy():

@@ -1,7 +1,6 @@
 """Named appearances, in a JSON file beside their script: `orc.presets.json` for `orc.py`."""
 
 import json
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from builder_api.core import limits
 from builder_api.core.atomic import write_atomically
 from builder_api.core.errors import AppearanceError, BuildError, ScriptError, describe, did_you_mean
 from builder_api.core.parameters import Complaint, Parameter, Value, accepted, resolve
+from builder_api.core.strict_json import DamagedJsonError, parse_json
 from builder_api.core.text import plain
 
 FORMAT = 1
@@ -112,28 +112,6 @@ def change_presets(script: Path, change: Callable[[dict[str, Stored]], object]) 
     return presets
 
 
-def parse_json(written: str | bytes) -> Any:
-    """Refuses what could not be written back as it was. Raises ValueError."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise ValueError(f"{describe(key)} is there twice")
-            found[key] = value
-        return found
-
-    def finite(number: str) -> float:
-        if not math.isfinite(value := float(number)):
-            raise ValueError(f"{number[:40]} is not a finite number")
-        return value
-
-    try:
-        return json.loads(written, object_pairs_hook=unique, parse_float=finite, parse_constant=finite)
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
-
-
 def _spelt(content: Mapping[str, Any]) -> str:
     """A value to a line, so that a change is a line in a diff."""
     return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
@@ -161,14 +139,10 @@ def _parse(path: Path, data: bytes) -> dict[str, Any]:
         return {"format": FORMAT, "presets": {}}
     try:
         content = parse_json(data)
-    except json.JSONDecodeError as error:
-        raise damaged(f"{error.msg.removesuffix(' at')} at column {error.colno}", error.lineno) from None
-    except UnicodeDecodeError as error:
-        raise damaged("this line is not UTF-8", data.count(b"\n", 0, error.start) + 1) from None
-    except ValueError as error:
-        raise damaged(str(error)) from None
+    except DamagedJsonError as error:
+        raise damaged(error.cause, error.line) from None
     if not isinstance(content, dict) or type(number := content.get("format")) is not int or number < 1:
-        raise damaged(f'the file should begin with {{"format": {FORMAT}', 1)
+        raise damaged(f'"format" should be a whole number at the top, as in {{"format": {FORMAT}, "presets": {{}}}}')
     if number > FORMAT:
         raise PresetError(f'"format" is {number}, from a newer Mobs. This one reads up to {FORMAT}.', str(path))
     if not isinstance(content.get("presets"), dict):

@@ -17,6 +17,11 @@ class Logic:
     def as_condition(self) -> "When":
         raise NotImplementedError
 
+    def __rand__(self, other: NoReturn) -> NoReturn:
+        raise ScriptError(f"In a condition, put each comparison in brackets: {FORMS}.")
+
+    __ror__ = __rand__
+
     def __bool__(self) -> NoReturn:
         raise ScriptError(
             "A parameter's declaration has no value to test. In a part, read p.NAME. "

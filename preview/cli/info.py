@@ -69,7 +69,7 @@ def _as_json(script: str, outline: Outline, snapshot: Snapshot) -> dict[str, Any
 def _as_text(script: str, outline: Outline, snapshot: Snapshot, presets: Mapping[str, list[str]]) -> Iterator[str]:
     parts, report = snapshot
     yield f"{script}\n{parts.get('description', '')}".strip()
-    rows = [
+    rows: list[Sequence[str]] = [
         (p.name, p.type, spell(report.values[p.name]), p.allowed, f"{p.help} {when}".strip())
         for p in outline.parameters
         for when in [f"(when {p.when})" if p.when else ""]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from builder_api.core.errors import ScriptError, describe
 from builder_api.core.parameters import Parameter, Value, accepted, by_any_name, resolve
-from builder_api.library.presets import FILE, parse_json
+from builder_api.core.strict_json import DamagedJsonError, parse_json
+from builder_api.library.presets import FILE
 from preview.model.document import Document
 
 _EXAMPLE = '{"age": 0.8}'
@@ -23,7 +24,7 @@ def pasted(text: str, parameters: Sequence[Parameter]) -> tuple[dict[str, Value]
         raise ScriptError(f"The clipboard holds {describe(text) if text else 'no text'}, not JSON such as {_EXAMPLE}.")
     try:
         given = parse_json(text)
-    except ValueError as error:
+    except DamagedJsonError as error:
         raise ScriptError(f"The clipboard's JSON is damaged: {error}.") from None
     known = by_any_name(parameters)
     if isinstance(given.get("appearance"), dict):  # a whole game object

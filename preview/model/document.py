@@ -125,9 +125,9 @@ class Document:
         return [it.name for it in self.parameters if it.name in self.locks or not earlier.isdisjoint(it.was)]
 
     def lock(self, parameters: Iterable[Parameter], on: bool) -> None:
-        present = {it.name for it in self.parameters}
-        for it in parameters:
-            self.locks = self.locks | {it.name} if on else self.locks - {it.name} - ({*it.was} - present)
+        names = {it.name for it in parameters}
+        aliases = {alias for alias, it in by_any_name(self.parameters).items() if it.name in names}
+        self.locks = self.locks | names if on else self.locks - aliases
 
     def reload(self) -> None:
         self.library.reload(self._object)

@@ -116,7 +116,7 @@ class _Source:
         if len(call.args) != len(parameter.options) or any(isinstance(it, ast.Starred) for it in call.args):
             raise UnclearError("Its options are not listed one by one.")
         count = list(map(spell, parameter.options)).index(spell(value)) + 1
-        spans = [self._span(it) for it in (*call.args, *call.keywords)] + [(self._span(call)[1], 0)]
+        spans = [*map(self._span, call.args), *map(self._span, call.keywords), (self._span(call)[1], 0)]
         if any(b"#" in self._text[before[1] : after[0]] for before, after in pairwise(spans[: count + 1])):
             raise UnclearError("Its options have comments, which would end up beside the wrong ones.")
         texts = [self._text[start:end] for start, end in spans[:count]]

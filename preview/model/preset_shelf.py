@@ -120,7 +120,8 @@ class PresetShelf:
             presets[name] = stored
 
         def then() -> None:
-            document.recording.preset, self._seen[name] = name, stored
+            self._seen[name] = stored
+            document.recording.saved_as(name)
 
         return self._job(save, then)
 
@@ -143,20 +144,28 @@ class PresetShelf:
     def refitting(self) -> Job:
         """Write the presets that no longer fit as the script takes them now."""
         names, parameters = list(self.misfits), self.document.parameters
-        return self._job(lambda it: it.update({name: accepted(parameters, it[name]) for name in names if name in it}))
+
+        def refit(presets: Presets) -> None:
+            presets.update({name: accepted(parameters, presets[name]) for name in names if name in presets})
+
+        def then() -> None:
+            refit(self._seen)
+            if self.chosen in names:  # so that the console no longer reports what is gone
+                recording, document = self.document.recording, self.document
+                recording.replace(document.accepted(recording.first), recording.changes, document.transport.now)
+
+        return self._job(refit, then)
 
     def pinning(self, values: Mapping[str, Value]) -> Job:
         """Write these values into each preset that has none of its own for them."""
         parameters = self.document.parameters
 
-        def pinned(stored: Stored) -> Stored:
-            own = accepted(parameters, stored)
-            return stored | {name: value for name, value in values.items() if name not in own}
+        def pin(presets: Presets) -> None:
+            for preset, stored in presets.items():
+                own = accepted(parameters, stored)
+                presets[preset] = stored | {name: value for name, value in values.items() if name not in own}
 
-        return self._job(
-            lambda presets: presets.update({name: pinned(it) for name, it in presets.items()}),
-            lambda: self._seen.update({name: pinned(it) for name, it in self._seen.items()}),
-        )
+        return self._job(pin, lambda: pin(self._seen))
 
     def _job(self, change: Callable[[Presets], object], then: Callable[[], object] = lambda: None) -> Job:
         def finish() -> None:

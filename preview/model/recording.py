@@ -50,6 +50,11 @@ class Recording:
         yield
         self.history.note(title, before, State(self.first, self.changes, self.preset), gesture)
 
+    def saved_as(self, preset: str) -> None:
+        """Undo and redo come back to these values under that name."""
+        now, self.preset = State(self.first, self.changes, self.preset), preset
+        self.history.revise(lambda state: state._replace(preset=preset) if state == now else state)
+
     def rename_preset(self, old: str, new: str) -> None:
         self.preset = new if self.preset == old else self.preset
         self.history.revise(lambda state: state._replace(preset=new) if state.preset == old else state)

@@ -1,17 +1,19 @@
 """The Object menu: the commands that act on the whole appearance."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QTextEdit, QWidget
 
 from builder_api.core.errors import ScriptError
 from builder_api.core.text import counted
 from preview.model.document import Document
 from preview.ui.actions import add_action, equip
-from preview.ui.exporting import tell
 from preview.ui.preset_commands import PresetCommands
+from preview.ui.questions import confirm
 from preview.ui.roll_commands import RollCommands
 from preview.ui.widgets import without_mnemonics
 
@@ -19,15 +21,17 @@ if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
 
-class AppearanceCommands:
+class AppearanceCommands(QObject):
     def __init__(self, window: "MainWindow", menu: QMenu) -> None:
+        super().__init__(window)
         self._window, self._panel = window, window.parameters
         self._document: Document | None = None
         self.undo = add_action(menu, "&Undo", "Ctrl+Z", "", lambda: self._change(window.document.undo))
         self.redo = add_action(menu, "Re&do", "Ctrl+Shift+Z", "", lambda: self._change(window.document.redo))
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         menu.addSeparator()
-        add_action(menu, "&Copy Appearance", "Ctrl+C", "", self.copy)
+        self._copy = add_action(menu, "&Copy Appearance", "Ctrl+C", "", self.copy)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._share_copy_key)
         add_action(menu, "&Paste Appearance", "Ctrl+V", "", self.paste)
         add_action(menu, "&Reset All Parameters", "Ctrl+R", "reset", self.reset_all)
         menu.addSeparator()
@@ -44,7 +48,8 @@ class AppearanceCommands:
         self.buttons = {it: self._panel.add_tool(it) for it in (self.presets.save, self.filter, self.rolls.roll)}
         # Not in `refresh`, which comes late: a key pressed right after a drag must find its action enabled.
         menu.aboutToShow.connect(self._name_steps)
-        menu.aboutToHide.connect(lambda: [it.setEnabled(True) for it in (self.undo, self.redo)])
+        for action in (self.undo, self.redo):
+            menu.aboutToHide.connect(partial(action.setEnabled, True))
 
     def refresh(self, document: Document) -> None:
         if document is not self._document:
@@ -88,13 +93,21 @@ class AppearanceCommands:
         outcome = f"Pasted {counted(len(values), 'value')}."
         self._window.say(outcome)
         if notes:
-            self._warn(" ".join(notes), lambda: tell(self._window, "Paste Appearance", outcome, ["\n".join(notes)]))
+            lines = [outcome, "", *notes]
+            explain = (lambda: confirm(self._window, "Paste", lines).open()) if notes[1:] else None
+            self._warn(" ".join(notes), explain)
 
     def make_defaults(self) -> None:
         from preview.ui.defaults_dialog import ask_to_make_defaults
 
         self._panel.finish_typing()
         ask_to_make_defaults(self._window, self.presets.shelf)
+
+    def _share_copy_key(self, _old: QWidget | None, focus: QWidget | None) -> None:
+        """A panel that has a Copy of its own keeps it while it has the focus. With two, Qt would run neither."""
+        key = QKeySequence("Ctrl+C")
+        is_taken = focus and any(key in it.shortcuts() for it in focus.actions() if it is not self._copy)
+        self._copy.setShortcut(QKeySequence() if is_taken else key)
 
     def _change(self, change: Callable[[], object]) -> None:
         change()

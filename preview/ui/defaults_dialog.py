@@ -43,7 +43,8 @@ def _ask(window: "MainWindow", shelf: PresetShelf, plan: Rewrite) -> None:
     old = {it.name: it.default for it, _ in plan.written}
     parameters = shelf.document.parameters
     followers = [name for name, stored in shelf.presets.items() if old.keys() - accepted(parameters, stored).keys()]
-    keep = QCheckBox("Write the old defaults into them, so that they look as they do now", checked=True)
+    keep = QCheckBox("Write the old defaults into them, so that they look as they do now")
+    keep.setChecked(True)
     if followers:
         lines += ["", f"These presets rely on the old defaults: {', '.join(followers)}."]
 

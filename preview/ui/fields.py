@@ -79,9 +79,10 @@ class Entry(QLineEdit):
         """Undo takes back what is being typed. With nothing typed, it is left to the window."""
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             keys = QKeySequence.StandardKey
-            if (event.matches(keys.Undo) and not self.isModified()) or (
-                event.matches(keys.Redo) and not self.isRedoAvailable()
-            ):
+            if event.matches(keys.Undo) and not self.isModified():
+                self.setText(self.text())  # forgets the typing, so that redo goes to the window too
+                return False
+            if event.matches(keys.Redo) and not self.isRedoAvailable():
                 return False
         return super().event(event)
 

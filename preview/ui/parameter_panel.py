@@ -63,7 +63,7 @@ class ParameterPanel(QWidget):
         self.filter.textChanged.connect(self._choose_rows)
         self._hint = Hint(_NONE_DECLARED)
         self._hint.setContentsMargins(10, 4, 4, 0)
-        self._column = line_up(content, down=True, margins=(2, 2, 4, 10), gap=4)
+        self._column = line_up(content, down=True, margins=(3, 0, 4, 6), gap=2)
         self._column.addWidget(self._hint)
         self._column.addStretch()
         self.scroller = Scroller(content)
@@ -132,6 +132,10 @@ class ParameterPanel(QWidget):
         self.refresh(self._document)
         self.edited.emit()
 
+    def _lock_all_but(self, parameters: Sequence[Parameter]) -> None:
+        self._lock(self._parameters, True)
+        self._lock(parameters, False)
+
     def _offer(self, place: QPoint, these: Sequence[Parameter]) -> None:
         """The menu of a row or a group."""
         assert self._document
@@ -139,7 +143,7 @@ class ParameterPanel(QWidget):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Un&lock" if are_locked else "&Lock", lambda: self._lock(these, not are_locked))
-        menu.addAction("Lock All &Others", lambda: (self._lock(self._parameters, True), self._lock(these, False)))
+        menu.addAction("Lock All &Others", lambda: self._lock_all_but(these))
         menu.addAction("Unlock &All", lambda: self._lock(self._parameters, False))
         menu.popup(place)
 

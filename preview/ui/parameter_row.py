@@ -22,7 +22,7 @@ _TINTS = {
     "icon": "warning",
     "sprite": "muted",
 }
-_DASH, _DASH_GAP = 7, 2
+_DOT, _DOT_GAP = 3, 2
 
 
 def _keeping_its_room(button: QToolButton) -> QToolButton:
@@ -64,13 +64,13 @@ class Row(QWidget):
 
 
 class ParameterRow(Row):
-    """A coloured dash under the name stands for each part that reads the value. The tooltip names them."""
+    """A coloured dot under the name stands for each part that reads the value. The tooltip names them."""
 
     def __init__(self, parameter: Parameter) -> None:
         super().__init__(parameter)
         self.parts: Sequence[str] | None = None
         """None while that is not known."""
-        self._offers_lock = False
+        self._offers_lock, self._lock_picture = False, ""
         self.lock = _keeping_its_room(QToolButton())
         self.lock.setProperty("role", "lock")
         self.lock.setCheckable(True)
@@ -105,23 +105,26 @@ class ParameterRow(Row):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setOpacity(0.55 if self.field.isEnabled() else 0.25)
-            top = min(self.height() - 2, (self.height() + self.fontMetrics().height()) // 2 + 2)
+            painter.setOpacity(0.6 if self.field.isEnabled() else 0.25)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            top = min(self.height() - _DOT, (self.height() + self.fontMetrics().height()) // 2 + 2)
             for index, part in enumerate(self.parts or ()):
-                dash = QRectF(self.label.x() + 1 + index * (_DASH + _DASH_GAP), top, _DASH, 2)
-                painter.fillRect(dash, color(_TINTS[part]))
+                painter.setBrush(color(_TINTS[part]))
+                painter.drawEllipse(QRectF(self.label.x() + 1 + index * (_DOT + _DOT_GAP), top, _DOT, _DOT))
 
     def _show_lock(self) -> None:
         is_shown = self.lock.isChecked() or self._offers_lock or self.underMouse()
-        if is_shown:
-            self.lock.setIcon(icon("locked" if self.lock.isChecked() else "unlocked"))
+        if is_shown and (picture := "locked" if self.lock.isChecked() else "unlocked") != self._lock_picture:
+            self._lock_picture = picture
+            self.lock.setIcon(icon(picture))
         self.lock.setVisible(is_shown)
 
     def _describe(self) -> None:
         when = f"Available when {self.parameter.when}" if self.parameter.when else ""
         rebuilds = f"Rebuilds {', '.join(self.parts)}" if self.parts else "No part reads it at these values"
         rebuilds *= self.parts is not None
-        dashes = (f"<b style='color: {COLORS[_TINTS[it]]}'>\N{EN DASH}</b>&nbsp;{it}" for it in self.parts or ())
-        legend = f"<p>Rebuilds {' '.join(dashes)}</p>" if self.parts else tooltip(rebuilds)
+        dots = (f"<br><b style='color: {COLORS[_TINTS[it]]}'>\N{BULLET}</b> {it}" for it in self.parts or ())
+        legend = f"<p>Rebuilds{''.join(dots)}</p>" if self.parts else tooltip(rebuilds)
         self.setToolTip(tooltip("\n".join(filter(None, (*self._about, when)))) + legend)
         self.setStatusTip(one_line(" \N{MIDDLE DOT} ".join(filter(None, (self.parameter.help, when, rebuilds)))))

@@ -105,7 +105,8 @@ class Notice(QFrame):
 
 
 def _text_button(text: str, tip: str) -> QToolButton:
-    button = QToolButton(text=text)
+    button = QToolButton()
+    button.setText(text)
     button.setProperty("role", "word")
     button.setToolTip(tooltip(tip))
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)

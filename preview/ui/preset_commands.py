@@ -97,15 +97,16 @@ class PresetCommands(QObject):
             place = Path(error.file).name + (f", line {error.line}" if error.line else "")
             notice.say(f"{place}: {error.message} Nothing is written to it.")
         elif misfits:
-            notice.say(f"Changes to the script affect {', '.join(misfits)}.", self._explain_misfits, about=misfits)
+            notice.say(
+                f"Presets that no longer fit the script: {', '.join(misfits)}.", self._explain_misfits, about=misfits
+            )
         else:
             notice.say("")
 
     def _explain_misfits(self) -> None:
-        lines = ["These presets hold values that the script no longer takes as they are written.", ""]
-        for name, notes in self.shelf.misfits.items():
-            lines += [name, *(f"    {note}" for note in notes)]
-        lines += ["", "The file keeps the old values unless you update it."]
+        lines = ["The script no longer takes these values as they are written.", ""]
+        lines += [f"{name} \N{EN DASH} {note}" for name, notes in self.shelf.misfits.items() for note in notes]
+        lines += ["", "The file keeps them. Updating it writes what is used instead, and drops what is not used."]
         update = partial(self._start, "Updated the presets.", self.shelf.refitting)
         confirm(self._window, "Presets", lines, "Update Presets", update).open()
 

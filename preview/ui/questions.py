@@ -11,7 +11,11 @@ _MOST_LINES, _LONGEST_LINE = 18, 200
 
 
 def confirm(
-    parent: QWidget, title: str, lines: Sequence[str], verb: str | None, agreed: Callable[[], object]
+    parent: QWidget,
+    title: str,
+    lines: Sequence[str],
+    verb: str | None = None,
+    agreed: Callable[[], object] | None = None,
 ) -> QMessageBox:
     """Enter and Escape change nothing. With no `verb` there is nothing to agree to. The caller opens it."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, "", QMessageBox.StandardButton.NoButton, parent)
@@ -22,7 +26,7 @@ def confirm(
     if shown != list(lines):
         box.setDetailedText(plain("\n".join(lines)))
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel if verb else QMessageBox.StandardButton.Close))
-    if verb:
+    if verb and agreed:
         box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: agreed())
     return box
 
