@@ -69,6 +69,8 @@ def parse(data: bytes) -> tuple[Polygons, dict[str, Material]]:
         vertex_count, face_count = vertex_count + thing.vertex_count, face_count + thing.face_count
 
     numbers = scanning.numbers(byte_array(b" ".join(vertex for thing in objects for vertex in thing.vertices)))
+    if len(numbers) != 5 * vertex_count:
+        raise ScriptError("A vertex has something that is not a number.")
     x, y, z, u, v = numbers.astype(np.float32).reshape(-1, 5).T
     faces = np.concatenate(tables)
     corners = faces[:, :3].astype(np.int32).ravel()

@@ -11,6 +11,8 @@ from builder_api.core.keys import bytes_key
 from builder_api.formats.images import UnknownImageError, read_image
 from builder_api.values.texture import Texture
 
+_MOST_STEPS, _LONGEST_PATH = 64, 4096
+
 
 class FileService(Protocol):
     """Paths are relative to the media root. Both raise ScriptError for one that is missing or out of bounds."""
@@ -76,6 +78,8 @@ class Companions:
     def _candidates(self, written: str) -> Iterator[str]:
         """As written, then in any letter case, then with ever less of a path that may be another machine's."""
         steps = [step for step in written.split("/") if step]
+        if len(steps) > _MOST_STEPS or len(written) > _LONGEST_PATH:
+            return
         is_absolute = written.startswith("/") or written[1:2] == ":"
         for first in range(max(len(steps) - 2, written[1:2] == ":") if is_absolute else 0, len(steps)):
             path = posixpath.normpath(posixpath.join(self._folder, *steps[first:]))

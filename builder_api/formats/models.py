@@ -20,6 +20,7 @@ from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import vertex_arrays
 
 _CHANNEL_SIZE = 400  # bytes, besides its keys
+_QUOTED = 300  # characters
 # What numpy and the standard library raise for nonsense that no reader has a sentence for.
 _NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError, struct.error)
 
@@ -78,6 +79,11 @@ def _size_of(value: Mesh | dict[str, Clip]) -> int:
     return sum(array.nbytes for array in arrays) + sum(map(memo.size_of, value.morphs))
 
 
+def _shortened(message: str) -> str:
+    """It may quote a name from the file, of any length. Its end often says what to do."""
+    return message if len(message) <= 2 * _QUOTED else f"{message[:_QUOTED]}...{message[-_QUOTED:]}"
+
+
 def _checked(reader: Callable[[bytes, Companions], Any], data: bytes, companions: Companions) -> Any:
     with decoding(companions.model, data):
         value = reader(data, companions)
@@ -97,6 +103,6 @@ def decoding(path: str, data: bytes) -> Iterator[None]:
         with np.errstate(all="ignore"):
             yield
     except ScriptError as error:
-        raise ScriptError(f"{path} cannot be loaded. {error}") from None
+        raise ScriptError(f"{path} cannot be loaded. {_shortened(str(error))}") from None
     except _NONSENSE as error:
         raise ScriptError(f"{path} cannot be loaded. It is damaged: {error}.") from None

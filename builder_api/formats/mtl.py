@@ -21,7 +21,7 @@ from builder_api.values.texture import Texture
 SHINIEST = 1000
 """`Ns` is this times (1 - roughness)², as Blender has it."""
 
-_NUMBER = r"\s+[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?(?=\s)"
+_NUMBER = r"\s+[-+]?(?:\d++[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?(?=\s)"
 _OPTION = re.compile(
     rf"-(?:(o|s|t|mm|bm|boost|texres)((?:{_NUMBER}){{1,3}})|(blendu|blendv|cc|clamp|imfchan|type)\s+(\S+))\s+", re.I
 )
@@ -109,7 +109,7 @@ class _Entry:
         options = {}
         while match := _OPTION.match(line):
             options[(match[1] or match[3]).lower()], line = (match[2] or match[4]).lower(), line[match.end() :]
-        name = re.sub(r"\s+-(?:bm|o|s)\s.*", "", line).strip('"')  # some put options last
+        name = re.sub(r"\s-(?:bm|o|s)\s.*", "", line).rstrip().strip('"')  # some put options last
         picture = self._companions.image(self._companions.optional(posixpath.join(self._folder, name)))
         if picture is None or not options:
             return picture

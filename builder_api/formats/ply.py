@@ -92,7 +92,7 @@ def _header(data: bytes) -> tuple[str, list[_Element], list[str], bytes]:
                 encoding = name
             case ["comment", "texturefile", _, *_]:
                 pictures.append(line.split(None, 2)[2].strip())
-            case ["element", name, rows] if rows.isdecimal():
+            case ["element", name, rows] if rows.isdecimal() and len(rows) < 19:
                 elements.append(_Element(name, int(rows), []))
             case ["property", "list", count_kind, kind, name] if elements:
                 elements[-1].properties.append(_Property(name, _kind(kind), _kind(count_kind)))

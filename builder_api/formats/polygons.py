@@ -87,19 +87,17 @@ class Polygons(NamedTuple):
 
     def to_mesh(self, materials: Mapping[str, Material] | None = None) -> Mesh:
         mesh, firsts = self.split()
-        lengths = np.sqrt(np.einsum("ij,ij->i", mesh.normals, mesh.normals))
-        is_given = (lengths > 0) & (lengths < np.inf)
-        if is_given.all():
-            mesh = structs.replace(mesh, normals=sealed(mesh.normals / lengths[:, None]))
-        elif self.smoothing is None and not is_given.any():
+        squares = np.einsum("ij,ij->i", mesh.normals, mesh.normals)
+        is_given = (squares > 0) & (squares < np.inf)
+        if self.smoothing is None and not is_given.any():
             mesh = mesh.shade(_SHARP_ANGLE)
-        else:
+        elif not is_given.all():
             groups, _ = weld_columns(self.corners[firsts], None if self.smoothing is None else self.smoothing[firsts])
             normals = np.where(is_given[:, None], unit(mesh.normals), with_fresh_normals(mesh, groups).normals)
             mesh = structs.replace(mesh, normals=sealed(normals))
         plain = UNDER_VERTEX_COLORS if self.colors else None
         own = ((slot, (materials or {}).get(slot, plain)) for slot in mesh.slots)
-        return structs.replace(mesh, materials=tuple((slot, material) for slot, material in own if material))
+        return structs.replace(with_unit_normals(mesh), materials=tuple((slot, it) for slot, it in own if it))
 
     def _vertices(self) -> tuple[Array, Array]:
         """Each corner's vertex, and each vertex's first corner."""
@@ -113,6 +111,20 @@ class Polygons(NamedTuple):
         firsts[self.corners] = np.arange(len(self.corners))
         is_used = firsts >= 0
         return (is_used.cumsum() - 1).take(self.corners), firsts[is_used]
+
+
+def with_unit_normals(mesh: Mesh) -> Mesh:
+    """Those that point nowhere come from the triangles. A file's numbers may be too large or small to square."""
+    squares = (mesh.normals * mesh.normals) @ np.ones(3, np.float32)
+    if squares.min() > 1 - 1e-5 and squares.max() < 1 + 1e-5:
+        return mesh
+    if squares.min() > 1e-20 and squares.max() < np.inf:
+        return structs.replace(mesh, normals=sealed(mesh.normals / np.sqrt(squares)[:, None]))
+    normals = np.nan_to_num(mesh.normals, posinf=0, neginf=0).astype(np.float64)
+    if (is_lacking := ~normals.any(axis=1)).any():
+        fresh = with_fresh_normals(mesh, np.arange(len(normals))).normals[is_lacking]
+        normals[is_lacking] = np.nan_to_num(fresh, posinf=0, neginf=0)
+    return structs.replace(mesh, normals=sealed(unit(normals).astype(np.float32)))
 
 
 def corner_smoothing(groups: Array, sizes: Array) -> Array:

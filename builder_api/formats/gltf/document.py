@@ -11,7 +11,7 @@ import numpy as np
 
 from builder_api.core import limits
 from builder_api.core.arrays import Array, check_indices
-from builder_api.core.errors import ScriptError
+from builder_api.core.errors import ScriptError, describe
 from builder_api.formats.companions import Companions, Found
 from builder_api.formats.gltf import schema
 from builder_api.formats.text import as_utf8
@@ -23,13 +23,14 @@ _EXTENSIONS = {
     *("KHR_materials_unlit", "KHR_materials_specular", "KHR_materials_emissive_strength", "KHR_materials_ior"),
     *("KHR_materials_pbrSpecularGlossiness", "EXT_texture_webp", "MSFT_texture_dds"),
 }
+_ZEROS_A_BYTE = 64
 _root = msgspec.json.Decoder(schema.Root, strict=False)
 _accessor = msgspec.json.Decoder(schema.Accessor, strict=False)
 
 
 def pick(items: Sequence[T], index: int, thing: str) -> T:
-    if index >= len(items):
-        raise ScriptError(f"It refers to {thing} {index}, but has {len(items):,} of them, counted from 0.")
+    if type(index) is not int or not 0 <= index < len(items):  # one from an extension can be anything
+        raise ScriptError(f"It refers to {thing} {describe(index)}, but has {len(items):,} of them, counted from 0.")
     return items[index]
 
 
@@ -47,7 +48,10 @@ class Document:
         return [name for name in used if name.startswith("KHR_materials_") and name not in _EXTENSIONS]
 
     def accessor(self, index: int) -> schema.Accessor:
-        return _accessor.decode(pick(self.root.accessors, index, "accessor"))
+        try:
+            return _decoded(_accessor, pick(self.root.accessors, index, "accessor"))
+        except msgspec.ValidationError as error:
+            raise ScriptError(f"Accessor {index} is not valid glTF: {error}.") from None
 
     def floats(self, index: int, *widths: int) -> Array:
         """(count, width) float32, read-only or fresh."""
@@ -74,7 +78,10 @@ class Document:
             kind, _, content = uri.partition(",")
             if not kind.endswith(";base64"):
                 return Found(name, unquote_to_bytes(content))
-            return Found(name, base64.b64decode(unquote(content) + "=="))
+            try:
+                return Found(name, base64.b64decode(unquote(content) + "=="))
+            except ValueError:
+                raise ScriptError(f"{name} is cut short or damaged: it is not base64.") from None
         path = unquote(uri).removeprefix("file://")
         if "%" in uri and self.companions.find(path).problem and not self.companions.find(uri).problem:
             path = uri  # the exporter did not escape it
@@ -104,12 +111,16 @@ class Document:
             )
         limits.VERTICES.check(accessor.count, f"Accessor {index}")
         if accessor.buffer_view is None:
+            # Zeros go with rows that were read before, as a morph's do. A few bytes must not stand for gigabytes.
+            if accessor.count > _ZEROS_A_BYTE * (16 + sum(map(len, self._buffers.values()))):
+                raise ScriptError(f"Accessor {index} promises {accessor.count:,} rows, but has no data for them.")
             values = np.zeros((accessor.count, width), kind)
         else:
             values = self._rows(accessor.buffer_view, accessor.byte_offset, (accessor.count, width), kind)
         if sparse := accessor.sparse:
             places, news = sparse.indices, sparse.values
-            place_kind = schema.COMPONENTS[places.component_type]
+            if (place_kind := schema.COMPONENTS.get(places.component_type)) is None or place_kind.kind == "f":
+                raise ScriptError(f"Accessor {index} is sparse, but does not count its rows in whole numbers.")
             rows = self._rows(places.buffer_view, places.byte_offset, (sparse.count, 1), place_kind)[:, 0]
             check_indices(rows, f"Accessor {index}", accessor.count, "rows")
             values = values.copy()
@@ -118,10 +129,12 @@ class Document:
 
     def _rows(self, view: int, offset: int, shape: tuple[int, int], kind: np.dtype[Any]) -> Array:
         data, row_size = self.view(view), shape[1] * kind.itemsize
+        if not shape[0]:
+            return np.zeros(shape, kind)
         stride = self.root.buffer_views[view].byte_stride or row_size
         if stride < row_size or offset + stride * (shape[0] - 1) + row_size > len(data):
             raise ScriptError(f"An accessor reaches beyond the end of buffer view {view}.")
-        rows: Array = np.ndarray(shape, kind, data, offset, (stride, kind.itemsize))
+        rows: Array = np.ndarray(shape, kind, data, offset, (min(stride, len(data)), kind.itemsize))
         return rows if stride == row_size and rows.flags.aligned else rows.copy()
 
 
@@ -148,14 +161,19 @@ def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
     return bytes(chunks[schema.JSON_CHUNK]), chunks.get(schema.BINARY_CHUNK)
 
 
+def _decoded(decoder: msgspec.json.Decoder[T], text: bytes | msgspec.Raw) -> T:
+    try:
+        return decoder.decode(text)
+    except UnicodeDecodeError:  # a name in some local encoding
+        return decoder.decode(bytes(text).decode(errors="replace"))
+
+
 def _parsed(text: bytes) -> schema.Root:
     try:
         try:
-            root = _root.decode(text)
-        except UnicodeDecodeError:  # a name in some local encoding
-            root = _root.decode(text.decode(errors="replace"))
+            root = _decoded(_root, text)
         except msgspec.ValidationError:
-            _require_support(msgspec.json.decode(text, type=schema.Heading))  # the likelier cause
+            _require_support(_decoded(msgspec.json.Decoder(schema.Heading), text))  # the likelier cause
             raise
     except msgspec.ValidationError as error:
         raise ScriptError(f"It is not valid glTF: {error}.") from None

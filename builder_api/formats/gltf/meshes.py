@@ -12,10 +12,11 @@ from builder_api.formats.companions import Companions
 from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.document import Document
 from builder_api.formats.gltf.materials import Materials
+from builder_api.formats.gltf.poses import finite
 from builder_api.formats.gltf.primitives import read_primitive, triangle_count
 from builder_api.formats.gltf.rig import Rig, instances
 from builder_api.formats.gltf.scene import IDENTITY, Scene
-from builder_api.formats.polygons import NO_FACES, UNDER_VERTEX_COLORS
+from builder_api.formats.polygons import NO_FACES, UNDER_VERTEX_COLORS, with_unit_normals
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.joining import joined
 from builder_api.values.pieces import DEFAULT_SLOT, Submesh
@@ -53,14 +54,15 @@ def read_mesh(data: bytes, companions: Companions) -> Mesh:
         shape = _with_named_morphs(shapes[id(use.primitive)], scene.morphs.get(use.node, []))
         if number in bindings:
             matrix, numbers = bindings[number]
-            shape = structs.replace(shape, joints=sealed(numbers[shape.joints]))
+            # A joint with no weight may be one that the skin lacks.
+            shape = structs.replace(shape, joints=sealed(numbers.take(shape.joints, mode="clip")))
         else:
             matrix, joint = rig.place(use.node)
             shape = _carried(shape, joint, bool(scene.joints))
         submesh = Submesh(use.name, materials.slot(use.primitive.material), len(shape.triangles))
         shape = structs.replace(shape, submeshes=(submesh,))
         matrices = [matrix] if use.copies is None else matrix @ use.copies
-        pieces += [shape if each is IDENTITY else shape.transform(each) for each in matrices]
+        pieces += [shape if each is IDENTITY else with_unit_normals(shape.transform(finite(each))) for each in matrices]
 
     mesh, own = joined(pieces) if len(pieces) > 1 else pieces[0], materials.by_slot()
     if any(piece.colors is not None and piece.slots == (DEFAULT_SLOT,) for piece in pieces):

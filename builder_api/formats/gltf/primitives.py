@@ -7,6 +7,7 @@ from builder_api.core.arrays import Array, check_indices, sealed, unit
 from builder_api.core.errors import ScriptError
 from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.document import Document
+from builder_api.formats.polygons import with_unit_normals
 from builder_api.values import geometry
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import take_vertices
@@ -69,7 +70,7 @@ def read_primitive(document: Document, primitive: schema.Primitive, second_uv_se
         weights=weights,
         morphs=morphs,
     )
-    return _with_unit_normals(_without_strays(mesh)) if "NORMAL" in given else _faceted(mesh)
+    return with_unit_normals(_without_strays(mesh) if "NORMAL" in given else _faceted(mesh))
 
 
 def _triangles(document: Document, primitive: schema.Primitive, vertex_count: int) -> Array:
@@ -106,16 +107,6 @@ def _without_strays(mesh: Mesh) -> Mesh:
     if is_used.all():
         return mesh
     return take_vertices(mesh, np.flatnonzero(is_used), (is_used.cumsum() - 1)[mesh.triangles])
-
-
-def _with_unit_normals(mesh: Mesh) -> Mesh:
-    squares = (mesh.normals * mesh.normals) @ np.ones(3, np.float32)
-    if squares.min() > 1 - 1e-5 and squares.max() < 1 + 1e-5:
-        return mesh
-    normals = unit(mesh.normals)
-    if not squares.all():
-        normals[squares == 0] = with_fresh_normals(mesh, np.arange(len(squares))).normals[squares == 0]
-    return structs.replace(mesh, normals=sealed(normals))
 
 
 def _faceted(mesh: Mesh) -> Mesh:

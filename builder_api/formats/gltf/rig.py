@@ -12,7 +12,7 @@ from builder_api.core import transforms
 from builder_api.core.arrays import Array, check_indices
 from builder_api.core.errors import ScriptError
 from builder_api.formats.gltf.document import Document
-from builder_api.formats.gltf.poses import AT_REST
+from builder_api.formats.gltf.poses import AT_REST, finite
 from builder_api.formats.gltf.scene import IDENTITY, Scene
 from builder_api.formats.text import unused_name
 from builder_api.values.pieces import Attachment
@@ -56,7 +56,7 @@ class Rig:
                 raise ScriptError(f"Skin {index} has no joints, or fewer matrices than joints.")
             top = min(used.tolist() or [0], key=lambda place: self._anchors[skin.joints[place]][0])
             placing = self._bound_at(skin.joints[top]) @ inverses[top]
-            self._skins[index] = placing, inverses @ np.linalg.pinv(placing)
+            self._skins[index] = placing, inverses @ _inverse(placing)
         placing, inverses = self._skins[index]
         numbers = np.array([self._anchors[node][0] for node in skin.joints], np.uint16)
         for place in used.tolist():
@@ -83,7 +83,7 @@ class Rig:
             return None
         names, parents, frames, rests = zip(*self._joints, strict=True)
         bound = np.array([self._bound_at(node) for node in self._scene.joints])
-        inverses = dict(enumerate(np.linalg.pinv(bound))) | self._inverse_binds
+        inverses = dict(enumerate(_inverse(bound))) | self._inverse_binds
         arrays = (frames, rests, [inverses[joint] for joint in range(len(names))])
         return Skeleton(names, parents, *(np.array(array, np.float32) for array in arrays))
 
@@ -93,7 +93,7 @@ class Rig:
         while above >= 0 and self._inverse_binds:
             if above in self._scene.joint_names and (joint := self._anchors[above][0]) in self._inverse_binds:
                 moved = worlds[above] @ self._inverse_binds[joint]
-                return worlds[node] if _is_close(moved, IDENTITY) else np.linalg.pinv(moved) @ worlds[node]
+                return worlds[node] if _is_close(moved, IDENTITY) else _inverse(moved) @ worlds[node]
             above = self._scene.parents[above]
         return worlds[node]
 
@@ -120,11 +120,18 @@ def instances(document: Document, extensions: dict[str, object] | None) -> Array
         case {"EXT_mesh_gpu_instancing": {"attributes": dict(given)}}:
             columns = {"TRANSLATION": slice(0, 3), "ROTATION": slice(3, 7), "SCALE": slice(7, 10)}
             arrays = [(at, document.floats(given[n], at.stop - at.start)) for n, at in columns.items() if n in given]
+            if len({len(values) for _, values in arrays}) > 1:
+                raise ScriptError("The copies of a node have different numbers of translations, rotations and scales.")
             poses = np.tile(AT_REST, (len(arrays[0][1]) if arrays else 1, 1))
             for at, values in arrays:
                 poses[:, at] = values
             return transforms.compose(poses)
     return None
+
+
+def _inverse(matrices: Array) -> Array:
+    """Or the nearest thing to it, for one that flattens."""
+    return np.linalg.pinv(finite(matrices))
 
 
 def _is_close(first: Array, second: Array) -> bool:
