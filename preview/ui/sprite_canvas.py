@@ -153,7 +153,7 @@ class SpriteCanvas(QWidget):
     def _paint_sun(self, painter: QPainter) -> None:
         (centre, radius), sun = self._ring(), self.sun
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(QPen(QColor(255, 255, 255, 45), 1))
+        painter.setPen(QPen(QColor(255, 255, 255, 70), 1))
         painter.drawEllipse(centre, radius, radius * _FLATTENED)
         painter.drawLine(centre, sun)
         painter.setPen(QPen(color("accent"), 1.6, c=Qt.PenCapStyle.RoundCap))

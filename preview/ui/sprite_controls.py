@@ -36,7 +36,8 @@ class FrameChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.is_playing = True
-        self._clips, self._yaws = [_REST], (0.0,)
+        self._clips = [_REST]
+        self._yaws: tuple[float, ...] = (0.0,)
         self._wanted_clip: str | None = None
         self._wanted_yaw, self._began = 45.0, 0.0
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)

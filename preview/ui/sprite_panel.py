@@ -51,6 +51,8 @@ class Panel(QWidget):
         self.back = icon_button("close", "Back to the open object", self._close_file)
         self.lighting = Choices("Lighting")
         self.lighting.addItems([name.capitalize() for name in _LIGHTINGS])
+        self.lighting.setSizeAdjustPolicy(Choices.SizeAdjustPolicy.AdjustToContents)
+        self.lighting.setToolTip(tooltip("Lighting"))
         self.shadows = self._switch("Shadows", "On the object and on the ground. Drag the light to move them.")
         self.shadows.setChecked(True)
         self.copy = self._switch("Second copy", "Drag it through the first: each pixel is sorted by its depth.")
@@ -63,7 +65,7 @@ class Panel(QWidget):
         self.shadows.toggled.connect(lambda _: self._draw())
         for signal in (self.canvas.moved, self.frames.changed, self.channels.changed):
             signal.connect(self._draw)
-        window.docks["Sprite"].visibilityChanged.connect(lambda is_shown: is_shown or self.end())
+        window.docks["Sprite"].visibilityChanged.connect(lambda is_shown: None if is_shown else self.end())
         self.frames.offer(None)
 
     def refresh(self, document: Document) -> None:
@@ -86,14 +88,15 @@ class Panel(QWidget):
 
     def _lay_out(self) -> None:
         top, options = QWidget(), QWidget()
-        row = line_up(top, gap=2)
+        row = line_up(top, gap=4)
         row.addWidget(self.title, 1)
         row.addWidget(self.back)
+        row.addWidget(self.lighting)
         row.addWidget(icon_button("open", "Open a sprite pack", self._ask))
-        row = line_up(options, gap=8)
-        self.lighting.setMinimumWidth(40)
-        for widget in (self.lighting, self.shadows, self.copy):
-            row.addWidget(widget, int(widget is self.lighting))
+        row = line_up(options, gap=16)
+        row.addWidget(self.shadows)
+        row.addWidget(self.copy)
+        row.addStretch()
         column = line_up(self, down=True, margins=(10, 0, 10, 8))
         for part in (top, self.canvas, self.frames, self.channels, options, self.status):
             column.addWidget(part, int(part is self.canvas))

@@ -60,9 +60,10 @@ class SpriteSource(QObject):
         self._settings: object = None
         self._steps: list[str] = []  # what is still to do, the one in progress first
         self._dropped = threading.Event()
-        self._started: tuple[str, Document] | None = None
-        self._errand = Errand(self)
-        self._errand.finished.connect(self._take)
+        self._quick, self._slow = Errand(self), Errand(self)  # a rest pose never waits for dropped clips to stop
+        self._jobs: dict[Errand, tuple[str, Document, threading.Event]] = {}
+        for errand in (self._quick, self._slow):
+            errand.finished.connect(partial(self._take, errand))
         self._delay = QTimer(self, singleShot=True)
         self._delay.timeout.connect(self._begin)
 
@@ -113,21 +114,24 @@ class SpriteSource(QObject):
         self.changed.emit()
 
     def _begin(self) -> None:
-        if not (self._steps and (document := self._document)) or self._errand.is_running:
+        errand, document = self._slow if self.doing == "clips" else self._quick, self._document
+        if not (self._steps and document) or errand.is_running or self._delay.isActive():
             return
-        self._dropped, self._started = threading.Event(), (self.doing, document)
+        self._dropped = threading.Event()
+        self._jobs[errand] = self.doing, document, self._dropped
         values = document.accepted(document.overrides)
         if self.file:
-            self._errand.start(partial(_opened, self.file))
+            errand.start(partial(_opened, self.file))
         elif self.doing == "still":
-            self._errand.start(lambda: _packed(document.library.still_sprite(document.name, values)))
+            errand.start(lambda: _packed(document.library.still_sprite(document.name, values)))
         else:
-            self._errand.start(partial(_whole, document, values, self._dropped))
+            errand.start(partial(_whole, document, values, self._dropped))
 
-    def _take(self, outcome: "Future[Loaded]") -> None:
-        if self._dropped.is_set():
+    def _take(self, errand: Errand, outcome: "Future[Loaded]") -> None:
+        done, document, dropped = self._jobs.pop(errand)
+        if dropped.is_set():
             # During a drag, a rest pose that is a moment old is better than none.
-            if self._started == ("still", self._document) and self.doing == "still" and not outcome.exception():
+            if done == self.doing == "still" and document is self._document and not outcome.exception():
                 self.loaded = outcome.result()
                 self.changed.emit()
             self._begin()

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.packs.test_format import STORED
-from tests.support import script
-from tests.window.driver import answer_file_dialog, area_of, screen
+from tests.support import script, until
+from tests.window.driver import answer_file_dialog, area_of, pump, screen
 
 BALL = script("""
     class Params(b.Params):
@@ -43,7 +43,7 @@ def test_it_plays_relights_follows_the_object_and_opens_files(open_window, media
 
     ui.until(lambda: canvas.shown)
     assert (canvas.shown[0].pack.layout.frames, panel.status.text()) == (1, "Drawing the clips…")
-    ui.until(lambda: canvas.shown[0].frame == 3)
+    until(lambda: canvas.shown[0].frame == 3, 90, pump)  # the clips give way to every other process
     assert "4 directions · 4 frames" in panel.status.text()
     ui.click(frames.play)
     ui.click(frames.slider, 0)

@@ -1,7 +1,7 @@
 """A sprite as a pack's bytes."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import msgspec
@@ -34,7 +34,7 @@ def write_pack(sprite: Sprite) -> bytes:
     layout, cells = sprite.layout, sprite.views.cells
     columns = [*cells.T, *(np.broadcast_to(np.uint8(it), len(cells)) for it in FLAT if cells.shape[1] == 4)]
     codes = {plane: to_codes(*columns[plane.column : plane.column + 3]) for plane in VIEW_PLANES if plane.is_color}
-    palette, indices = choose_palette(sum(_counts(each) for each in codes.values()), MOST_COLORS)
+    palette, indices = choose_palette(_counts(codes.values()), MOST_COLORS)
     views = [indices[codes[plane]] if plane.is_color else columns[plane.column] for plane in VIEW_PLANES]
     plans = [sprite.plans.cells[:, plane.column] for plane in PLAN_PLANES]
 
@@ -54,10 +54,11 @@ def write_pack(sprite: Sprite) -> bytes:
     return b"".join([HEADER.pack(MAGIC, FORMAT, checksum, *facts), head, body])
 
 
-def _counts(codes: Array) -> Array:
+def _counts(planes: Iterable[Array]) -> Array:
     counts = np.zeros(CODES, np.int64)
-    for start in range(0, len(codes), 4 * _BATCH):  # bincount widens what it is given
-        counts += np.bincount(codes[start : start + 4 * _BATCH], minlength=CODES)
+    for codes in planes:
+        for start in range(0, len(codes), 4 * _BATCH):  # bincount widens what it is given
+            counts += np.bincount(codes[start : start + 4 * _BATCH], minlength=CODES)
     return counts
 
 
