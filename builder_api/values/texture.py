@@ -12,7 +12,7 @@ from builder_api.core.errors import ScriptError
 from builder_api.values.sampler import Address, Sampler
 from builder_api.values.texture_ops import adjusting, mixing, resampling, stamping
 
-_FULL_SCALE = {"uint8": 255, "uint16": 65535, "float32": 1}
+_FULL_SCALE = {np.dtype(np.uint8): 255, np.dtype(np.uint16): 65535, np.dtype(np.float32): 1}
 
 
 class Texture(Struct, frozen=True, eq=False, tag=True):
@@ -51,12 +51,12 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     @property
     def has_alpha(self) -> bool:
         """Whether any pixel is less than opaque."""
-        return self.stored.shape[2] in (2, 4) and bool(self.stored[..., -1].min() < _FULL_SCALE[self.stored.dtype.name])
+        return self.stored.shape[2] in (2, 4) and bool(self.stored[..., -1].min() < _FULL_SCALE[self.stored.dtype])
 
     @property
     def pixels(self) -> Array:
         """(height, width, 4) float32 from 0 to 1, with no gamma change and straight alpha."""
-        return sealed(np.divide(self._rgba(), _FULL_SCALE[self.stored.dtype.name], dtype=np.float32))
+        return sealed(np.divide(self._rgba(), _FULL_SCALE[self.stored.dtype], dtype=np.float32))
 
     @property
     def rgba8(self) -> Array:
@@ -119,14 +119,14 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
         wide = np.empty((self.height, self.width, 4), self.stored.dtype)
         for channel in range(3):  # several times faster than all at once
             wide[..., channel] = self.stored[..., channel if channels == 3 else 0]
-        wide[..., 3] = self.stored[..., 1] if channels == 2 else _FULL_SCALE[self.stored.dtype.name]
+        wide[..., 3] = self.stored[..., 1] if channels == 2 else _FULL_SCALE[self.stored.dtype]
         return wide
 
     def check(self) -> None:
         """Raise if this is not a usable texture."""
         instance(self.sampler, Sampler, "The texture's sampler")
-        known = isinstance(self.stored, np.ndarray) and self.stored.dtype.name in _FULL_SCALE
-        check_array(self.stored, "The texture", (None, None, None), self.stored.dtype.name if known else np.float32)
+        known = isinstance(self.stored, np.ndarray) and self.stored.dtype in _FULL_SCALE
+        check_array(self.stored, "The texture", (None, None, None), self.stored.dtype if known else np.float32)
         if self.stored.size == 0 or self.stored.shape[2] > 4:
             raise ScriptError(f"A texture needs at least one pixel, and 1 to 4 channels, not {self.stored.shape}.")
         limits.TEXTURE_SIDE.check(max(self.width, self.height), "The texture")

@@ -12,7 +12,7 @@ from builder_api.core.parameters import Value
 from builder_api.values.trigger import Trigger
 from preview.model.document import Document
 from preview.model.transport import AT_ITS_END
-from preview.ui.parameter_panel import Row
+from preview.ui.parameter_row import Row
 from preview.ui.theme import icon
 from preview.ui.widgets import Choices, Hint, Label, Scroller, action_button, line_up, tooltip
 

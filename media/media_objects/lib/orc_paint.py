@@ -21,7 +21,8 @@ _RIBCAGE = (0.17, 1.3, 0.12)
 
 class _Masks(NamedTuple):
     shade: b.Texture
-    creases: b.Texture
+    lined: b.Texture
+    """The shade with every crease at its deepest."""
     normal: b.Texture
     pox: b.Texture
     sores: b.Texture
@@ -31,7 +32,7 @@ class _Masks(NamedTuple):
 def skin(color: b.Color, age: float, wounds: float, has_pox: bool, rot: float | None) -> b.Material:
     """`rot` is None for the living."""
     masks = _masks()
-    shade = masks.shade.mix(0.3, masks.creases.levels(high=0.25 + 0.7 * age))
+    shade = masks.shade.mix(masks.lined, 0.25 + 0.7 * age)
     painted = shade.ramp(_tones(b.mix_colors(color, "#8d9080", 0.3 * age), is_undead=rot is not None))
     if has_pox:
         painted = masks.pox.over(painted)
@@ -57,7 +58,7 @@ def _masks() -> _Masks:
     ribcage = b.blob_mask(maps, [lump(_RIBCAGE, (0.1, 0.12, 0.12), firm=0.4)])
     sores = maps.noise(8, 5, 6).levels(0, 0.86, high=0.86).mix(0.86, ribcage)
     sores = sores.mix(1, b.blob_mask(maps, _ribs()) * ribcage.levels(0.36, 0.55))
-    return _Masks(shade, creases, relief.normal_map(0.0012), pox, sores, gashes)
+    return _Masks(shade, shade.mix(0.3, creases), relief.normal_map(0.0012), pox, sores, gashes)
 
 
 def _tones(color: b.Color, is_undead: bool) -> dict[float, b.Color]:
