@@ -59,6 +59,7 @@ def document(orc):
 def test_a_value_has_a_line_and_a_save_keeps_all_else_and_leaves_no_litter(orc):
     old = '{"note": "ours", "format": 1,\r\n"presets": {"Größe": {"gone": [1, null]}}}'
     presets_path(orc).write_bytes(old.encode("utf-8-sig"))
+    presets_path(orc).chmod(0o660)
     save_preset(orc, " Grunt ", {"age": 1})
     save_preset(orc, "grunt", {"age": 0.25, "isUndead": True})
     data = presets_path(orc).read_bytes()
@@ -66,6 +67,7 @@ def test_a_value_has_a_line_and_a_save_keeps_all_else_and_leaves_no_litter(orc):
     assert json.loads(data) == {"note": "ours", "format": 1, "presets": presets}
     assert b'    "Grunt": {\r\n      "age": 0.25,\r\n      "isUndead": true\r\n' in data
     assert "Größe".encode() in data
+    assert presets_path(orc).stat().st_mode & 0o777 == 0o660
     assert sorted(it.name for it in orc.parent.iterdir()) == ["orc.presets.json", "orc.py"]
     presets_path(orc).write_bytes(old.encode("utf-16"))
     assert read_presets(orc) == {"Größe": {"gone": [1, None]}}

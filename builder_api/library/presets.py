@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from builder_api.core import limits
-from builder_api.core.atomic import write_atomically
 from builder_api.core.errors import AppearanceError, BuildError, ScriptError, describe, did_you_mean
+from builder_api.core.overwrite import overwrite
 from builder_api.core.parameters import Complaint, Parameter, Value, accepted, resolve
 from builder_api.core.strict_json import DamagedJsonError, parse_json
 from builder_api.core.text import plain
@@ -104,7 +104,7 @@ def change_presets(script: Path, change: Callable[[dict[str, Stored]], object]) 
                 data = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
                 if len(data) > FILE.most:
                     raise PresetError(f"It was left as it is, since the limit is {FILE.wording}.", str(path))
-                write_atomically(path, data)
+                overwrite(path, data)
     except TimeoutError:
         raise PresetError("Another program is writing it. Try again.", str(path)) from None
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import ast
 import io
-import os
 import tokenize
 import warnings
 from collections.abc import Mapping, Sequence
@@ -10,9 +9,9 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from builder_api.core.atomic import write_atomically
 from builder_api.core.color import rgba
 from builder_api.core.errors import ScriptError
+from builder_api.core.overwrite import overwrite, require_writable
 from builder_api.core.parameters import Parameter, Value, spell
 from builder_api.library import MediaLibrary
 from preview.model.declarations import Declarations, UnclearError
@@ -32,14 +31,11 @@ class Rewrite(NamedTuple):
         """Raises ScriptError or OSError if it may not be written."""
         if self.path.read_bytes() != self.old:
             raise _outdated(self.path)
-        if not os.access(self.path, os.W_OK):
-            raise ScriptError(f"{self.path.name} is read-only.")
+        require_writable(self.path)
 
     def write(self) -> None:
-        mode = self.path.stat().st_mode
         self.check()
-        write_atomically(self.path, self.new)
-        self.path.chmod(mode)
+        overwrite(self.path, self.new)
 
 
 class _Edit(NamedTuple):

@@ -78,7 +78,8 @@ def _do(window: "MainWindow", shelf: PresetShelf, work: Callable[[], object], th
             try:
                 then(outcome.result())
             except (BuildError, OSError, ScriptError) as error:
-                tell(window, _TITLE, f"{shelf.document.path.name} was not changed.", [str(error)], is_failure=True)
+                cause = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+                tell(window, _TITLE, f"{shelf.document.path.name} was not changed.", [cause], is_failure=True)
 
     errand = Errand(window)
     errand.finished.connect(finish)
