@@ -12,7 +12,6 @@ from builder_api.core.parameters import Parameter, Value
 from builder_api.script.parts import PARTS
 from preview.model.document import Document
 from preview.ui.parameter_row import ParameterRow
-from preview.ui.parameter_row import Row as Row
 from preview.ui.parameter_tools import MARGINS, FilterBox, Notice, PresetButton, RollStrip
 from preview.ui.theme import icon
 from preview.ui.widgets import Hint, Scroller, action_button, line_up, one_line, tooltip, without_mnemonics
