@@ -145,7 +145,8 @@ def test_default_materials_and_triggers_come_from_the_other_parts(media, library
 def test_icons_and_sprites_are_rendered_and_middle_grey_stays_128(media, library):
     media.write(cube(color="#808080") + "def icon(): return b.icon(32)")
     icon, sprite = library.build("thing.py", "icon"), library.build("thing.py", "sprite")
-    assert (icon.pixels.shape, sprite.pixels.shape) == ((32, 32, 4), (128, 8 * 128, 4))
+    assert (icon.pixels.shape, sprite.view().albedo.shape, sprite.layout.directions) == ((32, 32, 4), (128, 128, 4), 8)
+    assert sprite.view(0, 3).albedo[64, 64].tolist() == [128, 128, 128, 255]
     assert icon.rgba8[16, 16].tolist() == [128, 128, 128, 255]
     assert icon.rgba8[0, 0, 3] == 0
     media.write(cube(color="blue") + "def icon(): return b.icon(32)")

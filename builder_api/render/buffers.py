@@ -15,6 +15,7 @@ _COPY_LOCATION = 8  # as in surface_vertex.glsl
 class VertexArray:
     def __init__(self) -> None:
         self.copies = 0
+        self.copied_as = gl.GL_TRIANGLES
         self._handle = create("VertexArrays")
         self._buffers: dict[int | str, int] = {}
 
@@ -53,7 +54,7 @@ class VertexArray:
             gl.glMultiDrawElements(gl.GL_TRIANGLES, address(corners), gl.GL_UNSIGNED_INT, pointers, len(corners))
             return
         for offset, count in zip(offsets.tolist(), corners.tolist(), strict=True):
-            gl.glDrawElementsInstanced(gl.GL_TRIANGLES, count, gl.GL_UNSIGNED_INT, ctypes.c_void_p(offset), self.copies)
+            gl.glDrawElementsInstanced(self.copied_as, count, gl.GL_UNSIGNED_INT, ctypes.c_void_p(offset), self.copies)
 
     def _fill(self, target: int, role: int | str, data: Array) -> None:
         if role not in self._buffers:

@@ -26,6 +26,7 @@ class Framing(NamedTuple):
 
     A light's map shows the ground, with each point where its shadow falls. Depth counts down from the object's top.
     """
+    overhead_side: int
 
     @property
     def from_pivot(self) -> Array:
@@ -66,9 +67,12 @@ def framing(settings: PictureSettings, clips: tuple[SpriteClip, ...], rest: Boun
         clips,
     )
     spans = np.maximum(high - low, (1 / scale, 1 / scale, 0)) / (1 - 2 * BORDER)
+    # A plan's pixel looks at three texels each way, and none may lie between those.
+    overhead_side = min(max(5 * size // 4, 128), 1280)
+    spans[LIGHTS, :2] = np.maximum(spans[LIGHTS, :2], overhead_side / (2.9 * layout.plan_scale))
     to_overhead = np.tile(np.eye(4), (LIGHTS + 1, 1, 1))
     to_overhead[:, :3, :3], to_overhead[:, :3, 3] = slides / spans[..., None], 0.5 - (low + high) / (2 * spans)
-    return Framing(layout, to_overhead)
+    return Framing(layout, to_overhead, overhead_side)
 
 
 def _pivot(rest: Bounds) -> tuple[float, float, float]:

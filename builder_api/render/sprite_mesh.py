@@ -59,12 +59,15 @@ def coarse(mesh: Mesh, cell: float, solid: Collection[str]) -> Mesh:
 
 
 def walls(mesh: Mesh, least: float) -> Mesh:
-    """The upright triangles of at least this length, which have no area from above, but are in the way."""
+    """The upright triangles of at least this length, which have no area from above, but are in the way.
+
+    Each is listed as its three edges, in two rows.
+    """
     if not len(mesh.triangles):
         return mesh
     normals = _triangles(mesh)[1]
     is_wall = (np.abs(normals[1]) < 0.1 * _lengths(normals)) & (_spans(mesh) > least)
-    return _listing(mesh, {mesh.slots[0]: mesh.triangles[is_wall]})
+    return _listing(mesh, {mesh.slots[0]: mesh.triangles[is_wall][:, (0, 1, 1, 2, 2, 0)].reshape(-1, 3)})
 
 
 def _spans(mesh: Mesh) -> Array:

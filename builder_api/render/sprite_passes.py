@@ -11,7 +11,7 @@ from builder_api.playback.frame import Frame
 from builder_api.render import sprite_mesh
 from builder_api.render.buffers import Sheets, VertexArray
 from builder_api.render.camera import Camera
-from builder_api.render.gl import gl, only_depth, only_edges, set_depth
+from builder_api.render.gl import gl, only_depth, set_depth
 from builder_api.render.look import Look
 from builder_api.render.program import Program, Programs
 from builder_api.render.shadow_map import TO_CLIP
@@ -45,6 +45,7 @@ class SpritePasses:
 
     def __init__(self, programs: Programs) -> None:
         self._surfaces, self._casters, self._walls = (Surfaces(programs, oversampled=True) for _ in range(3))
+        self._walls.shape.vertices.copied_as = gl.GL_LINES
         self._programs, self._no_vertices = programs, VertexArray()
         self._overhead, self._drawn = Sheets(0, depth=True), Sheets(4, depth=True)
         self._views, self._plan = Sheets(6, depth=True), Sheets(3, depth=False)
@@ -88,24 +89,19 @@ class SpritePasses:
         set_depth(None)
         gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
         pixels = self._plan.read()
-        return _batch(pixels, pixels.view(np.uint32).any(axis=(0, 3))[None], PLAN_BYTES)
-
-    @property
-    def _overhead_side(self) -> int:
-        return min(max(5 * self._framing.layout.width // 4, 128), 1280)
+        return _batch(pixels, pixels.view(np.uint32)[..., 0].max(axis=0, keepdims=True) > 0, PLAN_BYTES)
 
     def _draw_overhead(self) -> None:
         copies = _CELLS @ self._framing.to_overhead @ self._framing.from_pivot
-        self._overhead.begin((3 * self._overhead_side,) * 2)
+        self._overhead.begin((3 * self._framing.overhead_side,) * 2)
         set_depth(gl.GL_LESS, write=True)
         self._casters.shape.vertices.set_copies(copies)
         self._casters.draw_casters(TO_CLIP)
         self._walls.shape.vertices.set_copies(copies[LIGHTS:])
-        with only_edges():
-            self._walls.draw_solid(TO_CLIP)
+        self._walls.draw_solid(TO_CLIP)
 
     def _finish_views(self, yaws: tuple[float, ...]) -> None:
-        layout, to_overhead = self._framing
+        layout, to_overhead, overhead_side = self._framing
         sizes = {"side": float(layout.width), "rows": float(layout.height * len(yaws))}
         self._views.begin((layout.width, layout.height * len(yaws)))
         self._drawn.bind_textures(_UNITS["colors"])
@@ -114,7 +110,7 @@ class SpritePasses:
         set_depth(gl.GL_LESS, write=True)
         with only_depth():
             gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
-        texel = layout.scale / (np.abs(to_overhead[:, (0, 1), (0, 2)]).min() * self._overhead_side)
+        texel = layout.scale / (np.abs(to_overhead[:, (0, 1), (0, 2)]).min() * overhead_side)
         self._finishing().set(
             **sizes,
             anchor=layout.anchor,

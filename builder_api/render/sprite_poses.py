@@ -58,7 +58,7 @@ def _fitting_fps(settings: PictureSettings, clips: list[Clip]) -> float:
 def _are_alike(first: Pose, second: Pose) -> bool:
     def numbers(pose: Pose, morphs: set[str], slots: set[str]) -> Array:
         weights, shades = dict(pose.morphs), {slot: (glow, *tint) for slot, glow, tint in pose.shades}
-        joints = [] if pose.joints is None else pose.joints.ravel()
+        joints = np.zeros(0) if pose.joints is None else pose.joints.ravel()
         return np.hstack([joints, [weights.get(it, 0) for it in morphs], *(shades.get(it, (1,) * 5) for it in slots)])
 
     morphs, slots = {it[0] for it in first.morphs + second.morphs}, {it[0] for it in first.shades + second.shades}

@@ -33,6 +33,7 @@ def draw_sprite(
     mesh: Mesh,
     materials: Mapping[str, Material],
     animations: Mapping[str, Clip],
+    *,
     on_progress: Callable[[], None] = lambda: None,
 ) -> Sprite:
     """`on_progress` is called after each step of the work."""

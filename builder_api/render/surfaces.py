@@ -69,7 +69,9 @@ class Surfaces:
     def prepare(self, look: Look) -> None:
         """Upload what has changed, and what this look needs. Call it before drawing."""
         traits = {"vertex_alpha": self._vertex_alpha, "has_second_uvs": self.shape.mesh.uvs2 is not None}
-        if (wanted := (self._materials, traits, look.show, look.unlit, look.basic, look.small)) != self._painted_for:
+        if (
+            wanted := (self._materials, traits, look.show, look.unlit, look.basic, look.small, look.sprite)
+        ) != self._painted_for:
             before, self._painted_for = self._paint, wanted
             self._paint = {slot: paintwork(material, look, **traits) for slot, material in self._materials.items()}
             self._maps.keep_only(m for paint in self._paint.values() for c in paint.coats for m in c.maps.values())
