@@ -4,7 +4,7 @@ import threading
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-_PATIENCE = 2.0  # seconds, doubled each time that a build is set aside
+_PATIENCE = 3.0  # seconds, doubled each time that a build is set aside
 
 
 class Turn(NamedTuple):

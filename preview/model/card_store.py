@@ -16,7 +16,7 @@ from builder_api.library.files import Stamp, stamp_of
 from preview.model.shelf import Card
 
 _FORMAT = 1
-_BUDGET = 256 * limits.MB
+_BUDGET, _UNWRITTEN = 256 * limits.MB, 16 * limits.MB
 
 Stamps: TypeAlias = dict[bytes, Stamp | None]
 """By path, in bytes, since a file's name need not be text."""
@@ -38,7 +38,7 @@ def stamps_of(paths: Iterable[bytes], stamp: Callable[[bytes], Stamp | None] = s
 
 class CardStore:
     def __init__(self, root: Path, scripts: Path) -> None:
-        self._disk = DiskCache(platformdirs.user_cache_path("mobs", appauthor=False) / "cards", _BUDGET)
+        self._disk = DiskCache(platformdirs.user_cache_path("mobs", appauthor=False) / "cards", _BUDGET, _UNWRITTEN)
         self._subject = _FORMAT, __version__, os.fsencode(root), os.fsencode(scripts)
 
     def get(self, name: str) -> Stored | None:

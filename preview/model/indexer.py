@@ -16,7 +16,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from builder_api.core import limits
 from builder_api.core.text import plain
 from builder_api.library import GameObject, MediaLibrary, MediaObject
 from preview.model.build_queue import BuildQueue, Turn
@@ -109,9 +108,8 @@ class Indexer:
         while True:
             turn = self._queue.take(is_patient=is_patient)
             with self._lock:
-                library = self._library = self._library or MediaLibrary(
-                    self._root, scripts=self._scripts, memory_budget=32 * limits.MB
-                )
+                # With caches, thousands of scripts would fill the workers, and push the user's own parts off the disk.
+                library = self._library = self._library or MediaLibrary(self._root, scripts=self._scripts, cache=False)
                 media = library.request(game_object := GameObject(turn.name), ["description", "icon"])
             if is_done := self._await(turn, media):
                 with self._lock:
@@ -121,7 +119,7 @@ class Indexer:
             self._queue.finish(turn, is_done=is_done)
 
     def _await(self, turn: Turn, media: MediaObject) -> bool:
-        """False if it is to be set aside. The parts that it has finished stay in the cache."""
+        """False if it is to be set aside."""
         deadline, is_marked = time.monotonic() + turn.patience, bool(turn.set_aside)
         while not media.wait(0.25):
             if media.report.is_preparing:

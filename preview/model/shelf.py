@@ -130,7 +130,8 @@ class Shelf:
         with process.stdout, suppress(EOFError, pickle.UnpicklingError):
             while True:
                 self._news.put((process, pickle.load(process.stdout)))  # it runs no script, so it is trusted
-                self._on_news()
+                if process is self._process:
+                    self._on_news()
         process.wait()
         if process is self._process:
             self._news.put((process, None))

@@ -3,47 +3,70 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel
 
 from builder_api.core.version import __version__
-from builder_api.formats import MODEL_SUFFIXES
+from builder_api.formats import MODEL_SUFFIXES, PACK_SUFFIX
 from preview.model.bundled import write_starter
+from preview.ui.theme import COLORS
+from preview.ui.widgets import line_up
 
 if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
 _SCRIPTS = "Builder scripts (*.py)"
 _MODELS = " ".join(f"*{suffix}" for suffix in MODEL_SUFFIXES)
-_OPENABLE = f"Scripts and models (*.py {_MODELS});;{_SCRIPTS};;Models ({_MODELS})"
+_PACKS = f"*{PACK_SUFFIX}"
+_OPENABLE = f"All that Mobs opens (*.py {_MODELS} {_PACKS});;{_SCRIPTS};;Models ({_MODELS});;Sprite packs ({_PACKS})"
 _KEYS = {
-    "Drag": "Orbit",
-    "Right, middle or Shift drag": "Pan",
-    "Wheel": "Zoom to the pointer",
-    "F": "Frame the object",
-    "Z, X, Y, P": "Front, side, top, perspective",
-    "G, W, B, H": "Grid and shadow, wireframe, bounds, a figure of 1.8 m",
-    "L, U": "The next lighting, unlit colours",
-    "M, N, V, C": "Material, normals, UV checker, the next channel",
-    "Ctrl+B": "Basic technique, for weak hardware",
-    "T": "Texture inspector",
-    "K, O": "Skeleton, a creature's balls and links",
-    "1, 2, 3 …": "Send a signal, or turn it off",
-    "S, Ctrl+Shift+R": "Stop all signals, reset the timeline",
-    "Space": "Pause or play",
-    "Comma, full stop": "Step a frame back, forward",
-    "Ctrl+Home, Ctrl+End": "Go to the start, the end",
-    "On the timeline": "Drag scrubs, the wheel zooms, right drag pans, double click shows all",
-    "Ctrl+M, Ctrl+K": "Mark this frame, record parameter changes",
-    "Ctrl+Shift+C, Ctrl+Shift+M": "Copy the trace, mute",
-    "Ctrl+S, Ctrl+Shift+O": "Save a scenario, open one",
-    "Ctrl+Shift+S": "Save a clip",
-    "F5": "Reload",
-    "Ctrl+E": "Edit the script",
-    "Ctrl+I": "Import a morph target",
-    "Ctrl+Shift+E": "Export",
-    "Ctrl+R": "Reset all parameters",
-    "Ctrl+T": "Always on top",
+    "The picture": {
+        "Drag": "Orbit",
+        "Right, middle or Shift drag": "Pan",
+        "Wheel": "Zoom to the pointer",
+        "F": "Frame the object",
+        "Z, X, Y, P": "Front, side, top, perspective",
+        "G, W, B, H": "Grid, wireframe, bounds, a figure of 1.8 m",
+        "K, O": "Skeleton, a creature's balls and links",
+        "L, U": "The next lighting, unlit colours",
+        "M, N, V, C": "Material, normals, UV checker, the next channel",
+        "Ctrl+B": "Basic technique, for weak hardware",
+        "D": "Before the last save, and back",
+        "Ctrl+L": "As the client sees it",
+    },
+    "Panels": {
+        "Ctrl+P": "Browser: type, then Enter opens",
+        "I, T": "Glance at all parts, textures",
+        "Ctrl+G, Ctrl+J, F7": "Crowd, sprite, check",
+        "Ctrl+T": "Always on top",
+    },
+    "Files": {
+        "F5, Ctrl+E": "Reload, edit the script",
+        "Ctrl+Shift+E": "Export",
+        "Ctrl+I": "Import a morph target",
+        "Ctrl+S, Ctrl+Shift+O": "Save a scenario, open one",
+        "Ctrl+Shift+S": "Save a clip",
+    },
+    "Parameters": {
+        "Ctrl+Z, Ctrl+Shift+Z": "Undo, redo",
+        "Ctrl+R": "Reset all",
+        "Ctrl+F": "Filter",
+        "Ctrl+D, Ctrl+Shift+D": "Roll, mutate",
+        "Ctrl+C, Ctrl+V": "Copy the appearance, paste one",
+        "Ctrl+Shift+P": "Save the preset",
+    },
+    "Signals and time": {
+        "1, 2, 3 …": "Send a signal, or turn it off",
+        "S, Ctrl+Shift+R": "Stop all signals, reset the timeline",
+        "Space": "Pause or play",
+        "Comma, full stop": "Step a frame back, forward",
+        "Ctrl+Home, Ctrl+End": "Go to the start, the end",
+        "Ctrl+M, Ctrl+K": "Mark this frame, record changes",
+        "Ctrl+Shift+C, Ctrl+Shift+M": "Copy the trace, mute",
+    },
+    "On the timeline": {"Drag, right drag": "Scrub, pan", "Wheel, double click": "Zoom, show all"},
 }
+_FIRST_COLUMN = 3  # groups of keys
 
 
 def open_script(window: "MainWindow") -> None:
@@ -71,5 +94,14 @@ def choose_editor(window: "MainWindow") -> None:
 
 
 def show_keys(window: "MainWindow") -> None:
-    rows = "".join(f"<tr><td><b>{key}</b></td><td>{effect}</td></tr>" for key, effect in _KEYS.items())
-    QMessageBox.about(window, f"Mobs {__version__}", f"<table cellpadding='4'>{rows}</table>")
+    dialog, groups = QDialog(window, windowTitle=f"Mobs {__version__}: Keys and Mouse"), list(_KEYS.items())
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    row = line_up(dialog, margins=(20, 4, 20, 16), gap=24)
+    for column in (groups[:_FIRST_COLUMN], groups[_FIRST_COLUMN:]):
+        rows = "".join(
+            f"<tr><td colspan='2' style='padding-top: 14px; color: {COLORS['accent']}'><b>{title}</b></td></tr>"
+            + "".join(f"<tr><td><b>{key}</b> &nbsp;</td><td>{effect}</td></tr>" for key, effect in keys.items())
+            for title, keys in column
+        )
+        row.addWidget(QLabel(f"<table cellpadding='2'>{rows}</table>"), alignment=Qt.AlignmentFlag.AlignTop)
+    dialog.open()

@@ -28,7 +28,7 @@ _ICON, _PADDING, _INSET = 52, 4, 6
 _ROWS_AHEAD = 4
 _PIXMAP_BUDGET = 4_000_000
 _MARKS = {"failed": "failed", "slow": "building"}
-_SLOW = "Slow to build. It may hang."
+_SLOW = "Slow: still building."
 
 
 class ScriptList(QListView):
