@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from builder_api.library import GameObject
+from preview.model.scenario import ScenarioError, read_scenario
 from tests.support import SAMPLES, mobs, script, until
 
 SLIDER = script("""
@@ -105,6 +106,20 @@ def test_a_bad_scenario_fails_with_its_cause(scenario, changes, message):
     scenario.write_text(json.dumps(SCENARIO | changes))
     done = mobs("replay", scenario)
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format": 1\n"script": "a.py"}', "line 2: Expecting ','"),
+        ('{"format": 1,\n"script": "a.py",\n"script": "b.py"}', 'line 3: "script" comes a second time'),
+        ('{"format": 2}', "newer Mobs"),
+    ],
+)
+def test_a_damaged_scenario_is_named_with_the_place(tmp_path, text, message):
+    (tmp_path / "a.json").write_text(text, "utf-16")
+    with pytest.raises(ScenarioError, match=rf"a\.json.*{message}"):
+        read_scenario(tmp_path / "a.json")
 
 
 def test_a_scenario_renders_at_its_time_and_as_a_film(scenario, tmp_path):

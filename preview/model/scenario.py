@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from builder_api.core.atomic import write_atomically
 from builder_api.core.parameters import Value
+from builder_api.core.strict_json import parse_json
 from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import SCRIPTS_FOLDER, absolute
 from builder_api.playback.rules import Line
@@ -79,18 +80,17 @@ class Place(NamedTuple):
 
 class _Heading(Struct):
     format: Annotated[int, Meta(ge=1)]
-    script: str
 
 
 def read_scenario(path: Path) -> Scenario:
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        if (number := msgspec.json.decode(text, type=_Heading).format) > FORMAT:
+        content = parse_json(path.read_bytes())
+        if (number := msgspec.convert(content, _Heading).format) > FORMAT:
             raise ScenarioError(f'"{path}" has format {number}, from a newer Mobs. This one reads up to {FORMAT}.')
-        scenario = msgspec.json.decode(text, type=Scenario)
+        scenario = msgspec.convert(content, Scenario)
     except OSError as error:
         raise ScenarioError(f'"{path}" cannot be read: {error.strerror}.') from None
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise ScenarioError(f'"{path}" is not a scenario, or is damaged: {error}.') from None
     if len(scenario.signals) > MOST_SIGNALS or not all(0 <= sent.time <= LATEST_TIME for sent in scenario.signals):
         raise ScenarioError(f'"{path}" may have up to {MOST_SIGNALS:,} signals, at times from 0 to {LATEST_TIME:g} s.')

@@ -140,11 +140,11 @@ def test_a_large_file_is_read_again_only_once_it_is_touched(tmp_path, monkeypatc
     monkeypatch.setattr(files, "COARSEST_TIME_STAMP", 0.05)
     (path := tmp_path / "large").write_bytes(b"a" * 100_000)
     until(lambda: not files.stamp_of(path).recent)
-    (keys := FileKeys(b"damaged")).key(path, lambda: "first")
-    assert FileKeys(keys.stored()).key(path, lambda: "second") == "first"
+    (keys := FileKeys(b"damaged")).key("input", path, lambda: "first")
+    assert FileKeys(keys.stored()).key("input", path, lambda: "second") == "first"
     rewrite(path, b"a", b"b")
     until(lambda: not files.stamp_of(path).recent)
-    assert FileKeys(keys.stored()).key(path, lambda: "second") == "second"
+    assert FileKeys(keys.stored()).key("input", path, lambda: "second") == "second"
 
 
 @pytest.mark.parametrize(

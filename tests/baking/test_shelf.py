@@ -76,6 +76,19 @@ def test_without_a_record_only_the_very_same_bytes_are_adopted(out):
     assert (out / "a.pack").read_bytes() == b"new"
 
 
+def test_an_object_with_nothing_to_write_removes_only_its_own_file(out):
+    put(out, "a.glb", b"old")
+    put(out, "a.glb", None)
+    assert files_in(out) == []
+    (out / "a.glb").write_text("mine")
+    put(out, "a.glb", None)
+    with shelf.opened(out, print) as opened:
+        assert opened.is_intact("a.glb")
+    with pytest.raises(OSError, match="in the way"):
+        put(out, "a.glb", b"new")
+    assert (out / "a.glb").read_text() == "mine"
+
+
 def test_a_newer_record_stops_the_bake(media, out):
     put(out, "a.pack", b"old")
     only_record(out).write_text('{"format": 2}')

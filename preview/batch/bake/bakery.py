@@ -148,7 +148,7 @@ class _Bakery:
 
     def _key_of(self, file: FileName) -> str:
         if file[0] == "media" and (path := self._files.path_of(file)):
-            return self.shelf.keys.key(path, lambda: self._files.read(file).key)
+            return self.shelf.keys.key("input", path, lambda: self._files.read(file).key)
         return self._files.read(file).key
 
     def _make(self, wishes: list[_Wish], runner: Runner) -> None:

@@ -25,11 +25,12 @@ class FileKeys:
         with suppress(ValueError, RecursionError):
             self._earlier = msgspec.json.decode(stored, type=_Known)
 
-    def key(self, path: Path, read: Callable[[], str]) -> str:
+    def key(self, role: str, path: Path, read: Callable[[], str]) -> str:
+        """One file may be both an output and an input, which are keyed in different ways."""
         stamp = stamp_of(path)
         if not (_HAS_TIME_OF_CHANGE and stamp and not stamp.recent and stamp.size >= _WORTH_REMEMBERING):
             return read()
-        name = ascii(str(path))
+        name = ascii(f"{role} {path}")
         known = self._now.get(name) or self._earlier.get(name)
         self._now[name] = known if known and known[0] == stamp else (stamp, read())
         return self._now[name][1]

@@ -62,22 +62,27 @@ class Shelf:
             path.unlink()
 
     def is_intact(self, file: str) -> bool:
-        return file in self.records and self._key_of(file) == self.records[file].key
+        record, there = self.records[file], self._key_of(file)
+        return there == record.key or not (record.key or there == record.earlier)
 
     def put(self, record: Record, data: bytes | None) -> None:
         """It fills in the record's keys. Raises, and changes nothing, if someone else's file is in the way."""
         path, new = self._confined(record.file), None if data is None else xxhash.xxh3_128_hexdigest(data)
         there, old = self._key_of(record.file), self.records.get(record.file)
         if there not in (None, new) and not (old and there in (old.key, old.earlier)):
-            if there == _NOT_A_FILE or not (old or _record_name(record.file) in self._damaged):
-                raise OSError(f'"{path}" is in the way, and no bake into this folder wrote it. Move or delete it.')
-            self._set_aside(path)
+            if data is not None:
+                was_ours = (old and old.key) or _record_name(record.file) in self._damaged
+                if there == _NOT_A_FILE or not was_ours:
+                    raise OSError(f'"{path}" is in the way, and no bake into this folder wrote it. Move or delete it.')
+                self._set_aside(path)
             there = None
         try:
             self.keep(structs.replace(record, key=new, earlier=there))
-            if data is None:
-                path.unlink(missing_ok=True)
-            elif there != new:  # the same bytes keep their date, so that nothing downstream is redone
+            if data is None and there:
+                path.unlink()
+            elif (
+                data is not None and there != new
+            ):  # the same bytes keep their date, so that nothing downstream is redone
                 path.parent.mkdir(parents=True, exist_ok=True)
                 self._place(path, data)
         except OSError as error:
@@ -96,7 +101,7 @@ class Shelf:
             with suppress(OSError):  # at the first that holds anything else
                 for folder in Path(file).parents[:-1]:
                     (self.folder / folder).rmdir()
-        elif there is not None:
+        elif there and record.key:
             self._note(f'"{self.folder / file}" is no longer baked. It was changed by someone else, so it stays.')
         (self._own / _record_name(file)).unlink()
         del self.records[file]
@@ -124,7 +129,7 @@ class Shelf:
         try:
             if not stat.S_ISREG(path.lstat().st_mode):
                 return _NOT_A_FILE
-            return self.keys.key(path, lambda: _hashed(path))
+            return self.keys.key("output", path, lambda: _hashed(path))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:
