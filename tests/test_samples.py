@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -5,6 +6,8 @@ import pytest
 from builder_api.library import MediaLibrary
 from builder_api.playback.references import doubts
 from builder_api.script.parts import PARTS, PICTURES
+from preview.batch.check import faults
+from preview.cli.main import main
 from tests.support import CHECKOUT, SAMPLES, mobs, volume_of
 
 NAMES = [path.relative_to(SAMPLES).as_posix() for path in SAMPLES.rglob("*.py") if path.parent.name != "lib"]
@@ -17,23 +20,20 @@ def samples(tmp_path_factory):
         yield library
 
 
-@pytest.mark.parametrize("name", sorted(NAMES))
-def test_a_sample_stands_on_the_floor_at_every_extreme_and_uses_every_parameter(samples, name):
-    parameters = samples.outline(name).parameters
-    extremes = {
-        p.name: (p.low, p.high) if p.is_numeric else (False, True) if p.type == "toggle" else p.options
-        for p in parameters
-    }
-    appearances = [{}, *({name: value} for name, values in extremes.items() for value in values)]
-    appearances += [{name: values[end] for name, values in extremes.items() if values} for end in (0, -1)]
-    used = set()
-    for appearance in appearances:
-        parts, report = samples.snapshot(name, BUILT, appearance)
-        assert (report.errors, list(doubts(parts))) == ([], [])
-        assert parts["mesh"].bounds[0][1] == pytest.approx(0, abs=1e-5)
-        assert volume_of(parts["mesh"]) > 0
-        used.update(*(status.uses for status in report.status.values()))
-    assert used == set(extremes)
+def test_every_sample_passes_the_check_with_no_warning_and_always_stands_on_the_floor(monkeypatch, capsys):
+    judge, stances = faults.in_part, []
+
+    def looking_too(script, part, result, *arguments, **options):
+        if part == "mesh":
+            stances.append((script, abs(result.value.bounds[0][1]) <= 1e-5, volume_of(result.value) > 0))
+        return judge(script, part, result, *arguments, **options)
+
+    monkeypatch.setattr(faults, "in_part", looking_too)
+    status = main(["check", str(SAMPLES.parent), "--json"])
+    scripts = json.loads(capsys.readouterr().out)["scripts"]
+    assert {it["script"]: (it["status"], it["findings"]) for it in scripts} == dict.fromkeys(NAMES, ("passed", []))
+    assert all(0 < it["coverage"]["pairs"] == it["coverage"]["possible_pairs"] for it in scripts)
+    assert (status, set(stances)) == (0, {(name, True, True) for name in NAMES})
 
 
 def test_the_table_has_the_size_asked_for(samples):

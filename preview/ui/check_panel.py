@@ -102,15 +102,12 @@ class Panel(QWidget):
 
     def _take_news(self) -> None:
         self.bar.setValue(round(self._check.share * _STEPS) if self._check else 0)
-        if self._arrived.empty():
-            return
         while not self._arrived.empty():
             target, verdict = self._arrived.get()
             self.verdicts[target] = verdict
             self.list.add(target, verdict)
-        self.headline.setText(reports.headline(self.verdicts))
-        self.note.setText(f"Covered: {reports.covered(reports.total(self.verdicts))}.")
-        self._show_state()
+        if self._check and len(self._check.targets) > 1:
+            self.headline.setText(f"Checked {len(self.verdicts):,} of {len(self._check.targets):,} scripts")
 
     def _finish(self, outcome: Future[None]) -> None:
         self._timer.stop()
@@ -118,7 +115,10 @@ class Panel(QWidget):
         if isinstance(error := outcome.exception(), OSError):
             self.headline.setText("The check could not be done")
             self.note.setText(plain(str(error)))
-        elif not self.verdicts:
+        elif self.verdicts:
+            self.headline.setText(reports.headline(self.verdicts))
+            self.note.setText(f"Covered: {reports.covered(reports.total(self.verdicts))}.")
+        else:
             self.headline.setText("Nothing to check")
             self.note.setText("A module is checked by the scripts that use it.")
         self._show_state()

@@ -35,7 +35,7 @@ def headline(verdicts: Verdicts) -> str:
 
 
 def total(verdicts: Verdicts) -> Coverage:
-    each = [asdict(verdict.coverage) for verdict in verdicts.values()]
+    each = [vars(verdict.coverage) for verdict in verdicts.values()]
     return Coverage(**{name: sum(coverage[name] for coverage in each) for name in asdict(Coverage())})
 
 

@@ -26,7 +26,7 @@ class Check:
         cores: int | None = None,
         scheduler: str | None = None,
     ) -> None:
-        self._targets, self._options, self._time_limit = targets, options, time_limit
+        self.targets, self._options, self._time_limit = targets, options, time_limit
         self._cores, self._scheduler = cores or os.cpu_count() or 1, scheduler
         self._stop = threading.Event()
         self._watches = [Watch(self._stop) for _ in targets]
@@ -45,7 +45,7 @@ class Check:
         """One for every script, as each is finished. `tick` is called several times a second meanwhile."""
         deadline = time.time() + self._time_limit
         self._ends_at = min(self._ends_at, deadline + _GRACE)
-        lanes = 1 if self._scheduler else -(-self._cores // max(len(self._targets), 1))
+        lanes = 1 if self._scheduler else -(-self._cores // max(len(self.targets), 1))
         waiting: dict[Task, tuple[Target, Watch]] = {}
 
         def is_over() -> bool:
@@ -53,7 +53,7 @@ class Check:
             return time.time() > self._ends_at
 
         with Runner(self._scheduler, threads=self._cores) as runner:
-            for target, watch in zip(self._targets, self._watches, strict=True):
+            for target, watch in zip(self.targets, self._watches, strict=True):
                 named = target.path.absolute() if target.is_named else None
                 task = Task(target.name, self._options, named, lanes, deadline, None if self._scheduler else watch)
                 waiting[task] = target, watch

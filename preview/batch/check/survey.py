@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from builder_api.core import limits
 from builder_api.core.parameters import accepted, resolve
 from builder_api.library import AppearanceError, BuildError, MediaLibrary
 from builder_api.library.builder import CancelledError
@@ -148,7 +149,8 @@ class _Survey:
     def _draw(self, case: Case) -> None:
         if not self._options.draw or any(it.failed for it in self._bench.run(case, self._bench.parts).values()):
             return
-        builder = self._bench.builder(case)
+        # A short time limit is meant for scripts, and a first picture waits for its shaders.
+        builder = self._bench.builder(case, max(self._options.timeout, limits.BUILD_SECONDS))
         is_rendered = isinstance(builder.get("sprite").value, PictureSettings)
         for result in (builder.finished("icon"), builder.get(STILL if is_rendered else "sprite")):
             if result.error:
