@@ -27,7 +27,7 @@ Room: TypeAlias = tuple[int, int]
 
 _CORES = min(os.cpu_count() or 1, 8)
 _SHORT_BUILD = 0.1  # seconds; stopping one may cost the worker, with all that it remembers
-_SLOW_BUILD = 0.15
+_SLOW_BUILD, _STUCK_BUILD = 0.15, 4.0
 _GLANCE = 0.03
 
 
@@ -233,6 +233,8 @@ class Muster:
 
     def _options(self, is_stale: Callable[[], bool]) -> dict[str, Any]:
         def is_unwanted(_part: str, seconds: float) -> bool:
+            if seconds > _STUCK_BUILD:
+                self._use_all_cores()
             return seconds > _SHORT_BUILD and (is_stale() or self._must_wait())
 
         return {"is_unwanted": is_unwanted, "on_file": self._on_file}
@@ -242,5 +244,11 @@ class Muster:
             self._building -= 1
             self._slow_in_a_row = self._slow_in_a_row + 1 if seconds > _SLOW_BUILD else 0
             if self._slow_in_a_row > 1:
-                self._most_building = _CORES
+                self._use_all_cores()
             self._changed.notify_all()
+
+    def _use_all_cores(self) -> None:
+        with self._changed:
+            if self._most_building < _CORES:
+                self._most_building = _CORES
+                self._changed.notify_all()

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QPushButton, QToolButton, QWidget
 
 from builder_api.core.atomic import write_atomically
@@ -22,6 +21,7 @@ from preview.model.live_muster import LiveMuster
 from preview.model.muster import Order, Progress
 from preview.model.portraits import USUAL_VIEW, extent_of
 from preview.ui.crowd_canvas import CrowdCanvas
+from preview.ui.docks import is_in_view
 from preview.ui.exporting import Writer
 from preview.ui.fields import SeedField
 from preview.ui.theme import icon
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
 _RESIZING_MS = 250
+_UNSEEN_MS = 120_000  # after which its processes are let go
 _MOST_DESCRIBED = 24
 
 
@@ -65,11 +66,14 @@ class Panel(QWidget):
         for button in (self.crowd_button, self.grid_button):
             modes.addButton(button)
         self.crowd_button.setChecked(True)
-        self._resizing = QTimer(self, singleShot=True, interval=_RESIZING_MS)
+        self._resizing = QTimer(self, singleShot=True)
         for changed in (modes.buttonClicked, self.across.activated, self.down.activated):
             changed.connect(lambda _: self._ask())
         self._resizing.timeout.connect(self._ask)
-        self.canvas.resized.connect(self._resizing.start)
+        self._unseen = QTimer(self, singleShot=True, interval=_UNSEEN_MS)
+        self._unseen.timeout.connect(self._let_go)
+        window.docks["Crowd"].visibilityChanged.connect(self._note_visibility)
+        self.canvas.resized.connect(lambda: self._resizing.start(_RESIZING_MS if self._ordered else 0))
         self.canvas.chosen.connect(self._adopt)
         self.seed.edited.connect(self._set_seed)
         self.seed.refused.connect(window.say)
@@ -82,29 +86,23 @@ class Panel(QWidget):
 
     def refresh(self, document: Document) -> None:
         if not (self._live and self._live.document is document):
-            if self._live:
-                threading.Thread(target=self._live.close, name="closing").start()
+            self._let_go()
             self._live = LiveMuster(document, self._progressed.emit)
             self._ordered, self._offered = None, []
             self._view, self._knows_shape = USUAL_VIEW, False
             self.canvas.show_progress(Progress())
+        self._unseen.stop()
         self._live.follow_reloads()
         self._offer([it for it in document.parameters if can_vary(it)])
         self.canvas.mark(document.resolved(document.parameters))
         self._ask()
+        if not self._offered:
+            self._show_progress()
 
     def end(self) -> None:
         if live := self._live:
             self._live = None
             live.close()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._ordered, self._window.viewport.is_sparing = None, False
-        if self._live:
-            self._live.muster.order(None)
-
-    def showEvent(self, event: object) -> None:
-        self._window.refresh_soon()
 
     def save_to(self, target: Path) -> None:
         from preview.batch.sheet import make_sheet
@@ -123,6 +121,17 @@ class Panel(QWidget):
             return [f"Cell {number + 1} failed: {error}" for number, error in failures]
 
         self.writer.write(target, work)
+
+    def _note_visibility(self, is_visible: bool) -> None:
+        if self._live and not is_visible:
+            self._ordered = None
+            self._live.muster.order(None)
+            self._unseen.start()
+
+    def _let_go(self) -> None:
+        if live := self._live:
+            self._live = None
+            threading.Thread(target=live.close, name="closing").start()
 
     def _lay_out(self) -> None:
         column, top = line_up(self, down=True, margins=(10, 2, 10, 6)), QWidget()
@@ -167,7 +176,7 @@ class Panel(QWidget):
 
     def _ask(self) -> None:
         """Order what the controls say, unless that has been done."""
-        if not (self._live and self.isVisible()):
+        if not (self._live and is_in_view(self)):
             return
         document, is_grid = self._live.document, self.grid_button.isChecked()
         for row, is_wanted in zip(self._rows, (not is_grid, is_grid), strict=True):
@@ -195,7 +204,7 @@ class Panel(QWidget):
             return
         progress = self._live.muster.progress if self._plan else Progress()
         self.canvas.show_progress(progress)
-        is_working = bool(self._plan and self.isVisible()) and not progress.is_complete
+        is_working = bool(self._plan and self._ordered) and not progress.is_complete
         self._window.viewport.is_sparing = is_working and any(it is None for it in progress.outcomes or [None])
         words, is_alarm = self._summary(progress)
         self.status.setText(words)
@@ -205,7 +214,8 @@ class Panel(QWidget):
 
     def _summary(self, progress: Progress) -> tuple[str, bool]:
         if self._plan is None:
-            return "This script has no parameters to vary.", False
+            is_read = self._window.document.media.report.outline is not None
+            return "This script has no parameters to vary." if is_read else "The script has not been read yet.", False
         lineup, outcomes, error, _ = progress
         failures = [it for it in outcomes if isinstance(it, BuildError)]
         arrived = sum(it is not None for it in outcomes)

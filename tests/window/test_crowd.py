@@ -14,6 +14,7 @@ class Crowds:
         driver.send("key", "ctrl+g")
         self.panel = driver.window.side["Crowd"].content
         self.canvas = self.panel.canvas
+        driver.settle()
 
     def filled(self, condition=lambda progress: True):
         def is_filled():
@@ -88,3 +89,11 @@ def test_a_designer_rolls_adopts_and_compares(open_window, media, tmp_path):
     crowds.filled(lambda it: not it.error)
     crowds.click(9)
     assert document.overrides == {"height": 2, "moss": 0.25}
+
+    driver.send("key", "ctrl+g")
+    media.write(POST.replace("0.4, 2", "0.4, 4"))
+    driver.until(lambda: document.parameters[0].high == 4)
+    driver.settle()
+    assert (canvas.progress.lineup.across.labels[-1], driver.window.viewport.is_sparing) == ("2", False)
+    driver.send("key", "ctrl+g")
+    crowds.filled(lambda it: it.lineup.across.labels[-1] == "4")
