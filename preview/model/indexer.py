@@ -16,6 +16,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from builder_api.core import limits
 from builder_api.core.text import plain
 from builder_api.library import GameObject, MediaLibrary, MediaObject
 from preview.model.build_queue import BuildQueue, Turn
@@ -26,6 +27,7 @@ from preview.model.shelf import Card, News
 _ICON_SIDE = 96
 _MOST_TEXT = 1000
 _LEAST_PAUSE, _SHARE_OF_TIME = 0.5, 0.04  # between two looks at the files
+_PROBE_SECONDS, _LEAST_SHARE = 0.3, 0.2
 _LINGER = 10  # seconds that idle workers are kept
 _DOCSTRING = re.compile(r"""(?:\s|#.*)*+[rRuU]?(\"\"\"|'''|"|')((?s:.*?))(?:\1|\Z)""")
 
@@ -120,7 +122,8 @@ class Indexer:
 
     def _await(self, turn: Turn, media: MediaObject) -> bool:
         """False if it is to be set aside."""
-        deadline, is_marked = time.monotonic() + turn.patience, bool(turn.set_aside)
+        began = time.monotonic()
+        deadline, is_marked = began + turn.patience, bool(turn.set_aside)
         while not media.wait(0.25):
             if media.report.is_preparing:
                 deadline = time.monotonic() + turn.patience
@@ -131,10 +134,11 @@ class Indexer:
                 is_marked = True
                 if self._queue.is_outranked(turn):
                     return False
-        return True
+        # The time limit goes by the clock, so on a busy machine a sound script would be called broken.
+        return not (media.errors and time.monotonic() - began >= limits.BUILD_SECONDS and _is_starved())
 
     def _deliver(self, name: str, media: MediaObject, stamps: Stamps) -> None:
-        """Failures are not stored: a time limit may have been the fault of a busy machine."""
+        """Failures are not stored, since one may have been bad luck."""
         icon = b"" if media.errors else _thumbnail(media)
         with self._lock:
             if not (entry := (self._entries or {}).get(name)):
@@ -163,6 +167,14 @@ def _thumbnail(media: MediaObject) -> bytes:
     picture.thumbnail((_ICON_SIDE, _ICON_SIDE), Image.Resampling.LANCZOS)
     picture.save(written, "PNG", compress_level=1)
     return written.getvalue()
+
+
+def _is_starved() -> bool:
+    """Whether other programs leave hardly any processor time at this priority."""
+    began, used = time.monotonic(), time.thread_time()
+    while (seconds := time.monotonic() - began) < _PROBE_SECONDS:
+        pass
+    return time.thread_time() - used < _LEAST_SHARE * seconds
 
 
 def _yield_to_everything() -> None:
