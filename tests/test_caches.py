@@ -4,8 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from builder_api.core.keys import content_key
 from builder_api.core.memo import ByteCache
-from builder_api.library import BuildError, MediaLibrary
+from builder_api.library import BuildError, GameObject, MediaLibrary
 from tests.support import cube, script, width_of
 
 SCRIPT = script("""
@@ -116,8 +117,12 @@ def test_a_caller_cannot_spoil_the_cache(media, library):
     assert list(library.build("thing.py", "texture")) == ["*"]
 
 
-def test_after_any_edits_a_part_equals_one_built_with_no_cache(filled, library):
+def test_after_any_edits_a_part_equals_one_built_with_no_cache(filled, library, monkeypatch):
+    monkeypatch.setattr("builder_api.library.round._BAD_NEWS_DELAY", 0)
+    monkeypatch.setattr("builder_api.library.watcher._EMPTY_SECONDS", 0.01)
+    texts = (SCRIPT, SCRIPT.replace("p.size * sizes.UNIT", "3 if p.painted else p.size"), SCRIPT.replace("red", "tan"))
     edits = [
+        *(lambda text=text: filled.write(text) for text in texts),
         *(lambda unit=unit: filled.write(f"UNIT = {unit}", "lib/sizes.py") for unit in (1, 2, "1 / 0")),
         *(lambda n=n, c=c: filled.paint(f"textures/{n}.png", c) for n in "ab" for c in ("red", "blue")),
         lambda: (filled.root / "textures/b.png").unlink(missing_ok=True),
@@ -125,20 +130,29 @@ def test_after_any_edits_a_part_equals_one_built_with_no_cache(filled, library):
         lambda: (filled.scripts / "lib.py").unlink(missing_ok=True),
     ]
 
-    def outcome(library, appearance):
+    parts, library.delay = ["mesh", "texture", "description"], 0
+    things = [GameObject("thing.py") for _ in range(2)]
+
+    def outcome(built, report):
+        return [str(error) for error in report.errors] or content_key([built[part] for part in parts])
+
+    def snapshot(library, appearance):
         try:
-            return library.build("thing.py", "description", appearance)
+            return outcome(*library.snapshot("thing.py", parts, appearance))
         except BuildError as error:
-            return str(error)
+            return [str(error)]
 
     with MediaLibrary(filled.root, cache=False) as uncached:
 
-        @settings(max_examples=150, suppress_health_check=list(HealthCheck))
-        @given(st.lists(st.sampled_from(edits), max_size=3), st.integers(1, 2), st.booleans())
-        def check(chosen, size, painted):
+        @settings(max_examples=80, suppress_health_check=list(HealthCheck))
+        @given(st.lists(st.sampled_from(edits), max_size=3), st.integers(1, 2), st.booleans(), st.sampled_from(things))
+        def check(chosen, size, painted, thing):
+            thing.appearance = appearance = {"size": size, "painted": painted}  # so that the edits fall into its builds
             for edit in chosen:
                 edit()
-            appearance = {"size": size, "painted": painted}
-            assert outcome(library, appearance) == outcome(uncached, appearance)
+            shown = library.request(thing, parts)
+            assert snapshot(library, appearance) == (expected := snapshot(uncached, appearance))
+            assert shown.wait(30)
+            assert outcome(shown.parts, shown.report) == expected
 
         check()

@@ -11,7 +11,7 @@ from builder_api.core.parameters import Complaint, Value, resolve
 from builder_api.library.conversation import Conversation
 from builder_api.library.files import FileName, FileView
 from builder_api.library.result import Body, Record, Result, Shape
-from builder_api.library.sharing import Family, Flight
+from builder_api.library.sharing import Flight
 from builder_api.library.workshop import CancelledError, Patron, Workshop
 from builder_api.playback import references
 from builder_api.sandbox import wire
@@ -108,10 +108,10 @@ class Builder:
             landings = family.landings
             if is_shared and (result := family.held(self.values, view, patron.takes)):
                 break
-            own = Flight(part, self.values)
+            own = Flight(family, part, self.values)
             if (flight := family.take_off(own, view, patron.fresh_since if may_wait else None, landings)) is own:
                 try:
-                    result = own.result = self._fetch_or_build(family, own)
+                    result = own.result = self._fetch_or_build(own)
                 finally:
                     family.land(own)
                 break
@@ -123,8 +123,8 @@ class Builder:
         cache.memory.make_room()
         return result
 
-    def _fetch_or_build(self, family: Family, flight: Flight) -> Result:
-        cache, part = self._shop.cache, flight.part
+    def _fetch_or_build(self, flight: Flight) -> Result:
+        cache, family, part = self._shop.cache, flight.family, flight.part
         is_stored = self._shop.is_caching and part != ROLL
         may_be_old = is_stored and self._patron.fresh_since < 0
         if may_be_old and (result := cache.from_disk(family, part, self.values, self._view)):
@@ -137,7 +137,7 @@ class Builder:
         with self._talk.not_counted():
             self._talk.stack.append(flight)
             try:
-                done, payload = self._make(part, family.seconds)
+                done, payload = self._make(part)
             except BuildError as error:
                 done, payload = Done(failure=Failure(error.message, error.trace)), b""
             finally:
@@ -164,23 +164,23 @@ class Builder:
             cache.store(family, self._view, result)
         return result
 
-    def _make(self, part: str, usual_seconds: float) -> tuple[Done, bytes]:
+    def _make(self, part: str) -> tuple[Done, bytes]:
         if part.endswith(RENDERED):
-            return self._run(part, usual_seconds, wire.pack([self.value(name) for name in drawn_from(part)]))
+            return self._run(part, wire.pack([self.value(name) for name in drawn_from(part)]))
         if (name := full_part(part)) != part:
             is_heavy, full = is_reducible(self.value(name)), self.get(name)
-            done, payload = self._run(part, usual_seconds, [full.payload]) if is_heavy else (Done(), full.payload)
+            done, payload = self._run(part, [full.payload]) if is_heavy else (Done(), full.payload)
             return structs.replace(done, printed=full.record.printed, source=full.record.source), payload
         if part == OUTLINE:
             if failure := self._view.read(("script", self.script)).failure:
                 return Done(failure=failure), b""
         elif part not in (*self.outline.parts, ROLL):
             return Done(), b"".join(wire.pack(PARTS[part].default(self.outline, self.value)))
-        return self._run(part, usual_seconds)
+        return self._run(part)
 
-    def _run(self, part: str, usual_seconds: float, payload: wire.Chunks = ()) -> tuple[Done, bytes]:
+    def _run(self, part: str, payload: wire.Chunks = ()) -> tuple[Done, bytes]:
         if self._talk.child is None:
-            self._patron.admit(part, usual_seconds)
+            self._patron.admit(self._talk.stack[-1])
         scripts = {file[1]: self._view.read(file) for file in self._talk.stack[-1].files if file[0] == "script"}
         known = {name: Supply(content.key, failure=content.failure) for name, content in scripts.items()}
         job = Job(self.script, part, self.values, self._shop.is_caching, self._roll, known)

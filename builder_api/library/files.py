@@ -6,6 +6,7 @@ import posixpath
 import stat
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, TypeAlias
 
@@ -172,7 +173,12 @@ class MediaFiles:
             names = [entry.name for entry in path.parent.iterdir() if not _is_litter(entry.name)]
         except OSError:
             return ""
-        return did_you_mean(name, (posixpath.join(posixpath.dirname(name), other) for other in names))
+        return _hint(name, tuple(sorted(names)))
+
+
+@lru_cache(64)  # every import of a package looks for two files that are not there
+def _hint(name: str, beside: tuple[str, ...]) -> str:
+    return did_you_mean(name, (posixpath.join(posixpath.dirname(name), other) for other in beside))
 
 
 def _is_litter(name: str) -> bool:

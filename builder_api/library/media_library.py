@@ -31,7 +31,7 @@ from builder_api.library.scheduler import Scheduler
 from builder_api.library.workshop import Patron, Workshop
 from builder_api.sandbox import wire
 from builder_api.sandbox.messages import Job
-from builder_api.sandbox.process import TUNING, ChildGoneError, ChildProcess, bare_environment
+from builder_api.sandbox.process import IDLE, POLITE, TUNING, ChildGoneError, ChildProcess, bare_environment
 from builder_api.script.outline import Outline
 from builder_api.script.parts import OUTLINE, PARTS, STILL
 from builder_api.script.rolling import RollOrder
@@ -81,11 +81,11 @@ class MediaLibrary:
         bounds = tuple(sorted(arguments.number(it, "A distance of detail", 0) for it in detail_distances))
         delay = arguments.number(delay, "delay", 0, 3600)
         disk = DiskCache(_cache_folder(cache_dir), disk_budget if cache else 0, memory_budget // 4)
-        most_idle = max(cores, 2 * width)
+        most_idle, niceness = max(cores, 2 * width), IDLE * background
         self._files = MediaFiles(self.root, self.scripts)
         self._shop = Workshop(
-            Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment(), background), most_idle),
-            Pool(lambda: ChildProcess("builder_api.render.server", os.environ | TUNING, background), cores),
+            Pool(lambda: ChildProcess("builder_api.sandbox.worker", bare_environment(), niceness), most_idle),
+            Pool(lambda: ChildProcess("builder_api.render.server", os.environ | TUNING, niceness or POLITE), cores),
             KernelSupply(),
             PartCache(memory_budget, disk),
             cache,

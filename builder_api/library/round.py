@@ -17,7 +17,7 @@ from builder_api.library.following import Following
 from builder_api.library.listening import Deliver
 from builder_api.library.report import status_of
 from builder_api.library.result import Result
-from builder_api.library.scheduler import DRAWING, OVERDUE, QUICK, SLOW, Lane, Scheduler, Task
+from builder_api.library.scheduler import DOUBTFUL, DRAWING, OVERDUE, QUICK, SLOW, Lane, Scheduler, Task
 from builder_api.library.sharing import Flight
 from builder_api.library.untrusted import Logbook
 from builder_api.library.workshop import CancelledError, Patron, Workshop
@@ -181,14 +181,20 @@ class Round(Task, Patron):
     def preparing(self, is_on: bool) -> None:
         self.owner.showing.publish(is_preparing=is_on)
 
-    def admit(self, part: str, usual_seconds: float) -> None:
-        if self.owner.is_paused:
+    def admit(self, flight: Flight) -> None:
+        family = flight.family
+        if flight.part.endswith(RENDERED):
+            lane = DRAWING
+        elif family.will_be_overdue(flight.values):
+            lane = self._overdue_lane
+        else:
+            lane = DOUBTFUL if family.is_doubtful else SLOW if family.seconds > _SHORT_BUILD else QUICK
+        # One that has waited its turn in a slower lane stays there for the rest of its parts.
+        must_move = lane != self.lane and (lane == DRAWING or self.lane == QUICK)
+        if self.owner.is_paused or (must_move and not self._enter(lane)):
             raise CancelledError
-        lane = DRAWING if part.endswith(RENDERED) else SLOW if usual_seconds > _SHORT_BUILD else QUICK
-        if (lane == DRAWING or self.lane == QUICK) and lane != self.lane and not self._enter(lane):
-            raise CancelledError
-        self._usual = usual_seconds
-        allowances = {QUICK: _QUICK_PATIENCE, SLOW: _DRAG_PATIENCE + 3 * usual_seconds}
+        self._usual = usual = family.seconds
+        allowances = {QUICK: _QUICK_PATIENCE, DOUBTFUL: _QUICK_PATIENCE + 3 * usual, SLOW: _DRAG_PATIENCE + 3 * usual}
         self._allowance = allowances.get(self.lane or QUICK, math.inf)
 
     def should_stop(self, flight: Flight) -> bool:
@@ -196,8 +202,8 @@ class Round(Task, Patron):
         if self.is_superseded or self.owner.is_paused:
             return seconds > _SHORT_BUILD
         if seconds > self._allowance:
-            self._allowance = math.inf
-            return not self._enter(Lane(OVERDUE, str(self.owner.holdings.script)))
+            self._allowance, flight.is_overdue = math.inf, True
+            return not self._enter(self._overdue_lane)
         # While values keep changing, a build of the usual length finishes, and a longer one gets ever more time.
         patience = max(self._patience.get(flight.part, _DRAG_PATIENCE), 3 * self._usual)
         if flight.part == OUTLINE or seconds <= patience or flight.agrees(self.newest_values()):
@@ -209,6 +215,10 @@ class Round(Task, Patron):
         self._awaited, self._is_put_off = flight, True
         flight.call_back(self, values, partial(self._wake, flight))
         raise CancelledError
+
+    @property
+    def _overdue_lane(self) -> Lane:
+        return Lane(OVERDUE, str(self.owner.holdings.script))
 
     def _wake(self, flight: Flight) -> None:
         if self._awaited is flight:

@@ -20,6 +20,7 @@ class Lane(NamedTuple):
 
 
 QUICK, SLOW, DRAWING = Lane("quick"), Lane("slow"), Lane("drawing")
+DOUBTFUL = Lane("doubtful")  # for trying other values on a part that is overdue at some
 OVERDUE = "overdue"  # the kind of each script's own lane, for builds that take far longer than was expected
 
 _Entry: TypeAlias = tuple[float, int, "Task"]
@@ -53,7 +54,8 @@ class Task:
 
 class Scheduler:
     def __init__(self, width: int, on_idle: Callable[[], None]) -> None:
-        self._widths = {"quick": width, "slow": width, "drawing": max(width // 2, 1), OVERDUE: width}
+        half = max(width // 2, 1)
+        self._widths = {"quick": width, "slow": width, "drawing": half, "doubtful": half, OVERDUE: width}
         self._most_overdue, self._on_idle = width + limits.OVERDUE_BUILDS, on_idle
         # Heaps, by distance and by time. An entry that is no longer its task's own is passed over.
         self._queues: dict[Lane, list[_Entry]] = {}

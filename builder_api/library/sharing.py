@@ -10,6 +10,7 @@ from builder_api.library.files import FileName, FileView
 from builder_api.library.result import Result, Shape
 
 MOST_SHAPES = 32
+_MOST_SUSPECTS, _SUSPECT_SECONDS = 64, 60.0
 
 
 class Flight:
@@ -17,8 +18,9 @@ class Flight:
     come to the same place. Their owners wait, even if it hangs, until it ends or reads a value on which they differ.
     """
 
-    def __init__(self, part: str, values: Mapping[str, Value]) -> None:
-        self.part, self.values = part, values
+    def __init__(self, family: "Family", part: str, values: Mapping[str, Value]) -> None:
+        self.family, self.part, self.values = family, part, values
+        self.is_overdue = False
         self.names: frozenset[str] = frozenset()
         self.files: dict[FileName, str] = {}
         self.made_from: set[str] = set()
@@ -72,7 +74,17 @@ class Family:
         self.landings = 0
         self._results: WeakValueDictionary[str, Result] = WeakValueDictionary()
         self._flights: tuple[Flight, ...] = ()
+        self._suspects: list[tuple[float, dict[str, Value]]] = []  # when overdue builds were given up, and their reads
         self._lock = threading.Lock()
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it may hang at some values."""
+        is_recent = self._suspects and self._suspects[-1][0] > time.monotonic() - _SUSPECT_SECONDS
+        return bool(is_recent) or any(flight.is_overdue for flight in self._flights)
+
+    def will_be_overdue(self, values: Mapping[str, Value]) -> bool:
+        return self.is_doubtful and any(reads.items() <= values.items() for _, reads in self._suspects)
 
     def held(self, values: Mapping[str, Value], view: FileView, is_good: Callable[[Result], bool]) -> Result | None:
         found = (self._results.get(shape.key(values, view)) for shape in self.shapes)
@@ -109,4 +121,9 @@ class Family:
         with self._lock:
             self._flights = tuple(other for other in self._flights if other is not flight)
             self.landings += 1
+            if flight.result or flight.is_overdue:
+                self._suspects = [it for it in self._suspects if not it[1].items() <= flight.values.items()]
+            if flight.is_overdue and not flight.result:
+                reads = {name: flight.values[name] for name in flight.names}
+                self._suspects = [*self._suspects, (time.monotonic(), reads)][-_MOST_SUSPECTS:]
         flight.end()

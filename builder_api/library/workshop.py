@@ -56,7 +56,7 @@ class Patron:
     def preparing(self, is_on: bool) -> None:
         """A build begins or ceases to wait for a kernel."""
 
-    def admit(self, part: str, usual_seconds: float) -> None:
+    def admit(self, flight: Flight) -> None:
         """A child process is about to be given the part. Raises CancelledError to put that off."""
 
     def should_stop(self, flight: Flight) -> bool:

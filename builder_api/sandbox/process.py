@@ -30,6 +30,9 @@ _TICK = 0.02
 _GRACE = 0.1
 _START_SECONDS = 60
 
+POLITE, IDLE = 5, 19
+_WINDOWS_PRIORITIES = {POLITE: "BELOW_NORMAL_PRIORITY_CLASS", IDLE: "IDLE_PRIORITY_CLASS"}
+
 TUNING = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
     # Keeping freed memory spares each build thousands of page faults.
@@ -59,9 +62,9 @@ def bare_environment() -> dict[str, str]:
 class ChildProcess:
     """Reads block. A supervising thread interrupts, and then kills, a child that should stop."""
 
-    def __init__(self, module: str, environment: Mapping[str, str], background: bool = False) -> None:
-        """In the `background`, it gets only the processor time that nothing else wants."""
-        self._background = background
+    def __init__(self, module: str, environment: Mapping[str, str], niceness: int = 0) -> None:
+        """With a `niceness` it gives way to others. At IDLE, it gets only the time that nothing else wants."""
+        self._niceness = niceness
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._changed = threading.Condition()
         self._should_stop: Callable[[], bool] | None = None
@@ -166,14 +169,14 @@ class ChildProcess:
             stderr=self._errors,
             env=environment,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
-            | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) * self._background,
+            | getattr(subprocess, _WINDOWS_PRIORITIES.get(self._niceness, ""), 0),
         )
-        if self._background and sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+        if self._niceness and sys.platform != "win32":
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
         if sys.platform == "linux":
             import fcntl
 
-            if self._background:
+            if self._niceness == IDLE:
                 os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             for pipe in (process.stdin, process.stdout):
                 with suppress(OSError):  # a user's share of large pipes is limited

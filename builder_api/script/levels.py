@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
 from builder_api.values.material import Material
@@ -12,6 +13,7 @@ LOOK = ("mesh", "texture")
 TRIANGLE_SHARE = 0.4  # of the level before
 FEWEST_TRIANGLES, FEWEST_PIXELS = 100, 16
 
+_FEWEST_IN_A_PIECE = 2
 _MARK = ", level "
 
 
@@ -53,9 +55,20 @@ def reduced(value: Mesh | dict[str, Material], level: int) -> Any:
 
     if not isinstance(value, Mesh):
         return {slot: lighter(material) for slot, material in value.items()}
-    share = min(max(TRIANGLE_SHARE**level, FEWEST_TRIANGLES / max(len(value.triangles), 1)), 1)
+    count, needed = len(value.triangles), _needed(value)
+    share = min(max(needed + (count - needed) * TRIANGLE_SHARE**level, FEWEST_TRIANGLES) / max(count, 1), 1)
     materials = tuple((slot, lighter(material)) for slot, material in value.materials)
     return structs.replace(value.simplify(share), materials=materials)
+
+
+def _needed(mesh: Mesh) -> int:
+    """The triangles that no piece gives up. Without this, a trunk would pay for all of its leaves."""
+    from builder_api.kernels import weld  # which a client's own process is spared
+
+    places, at_place = weld.weld_columns(mesh.positions)
+    corners = places[mesh.triangles].astype(np.int32)
+    pieces = weld.components(len(at_place), corners[:, :2].ravel(), corners[:, 1:].ravel())
+    return int(np.minimum(np.bincount(pieces[corners[:, 0]]), _FEWEST_IN_A_PIECE).sum())
 
 
 def _place_of(texture: Texture) -> int:
