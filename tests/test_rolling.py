@@ -5,8 +5,8 @@ import statistics
 
 import pytest
 
-from builder_api.library import BuildError
-from tests.support import script
+from builder_api.library import BuildError, MediaLibrary
+from tests.support import SAMPLES, script
 
 PARAMS = script("""
     class Params(b.Params):
@@ -170,3 +170,15 @@ def test_a_function_of_the_wrong_form_is_explained(shared, function):
     media.write(PARAMS + function)
     with pytest.raises(BuildError, match=r"thing.py:15: randomize .*roll"):
         library.roll("thing.py", [1])
+
+
+def test_every_sample_rolls_and_mutates_from_its_extremes():
+    with MediaLibrary(SAMPLES.parent) as samples:
+        for name in (it.relative_to(SAMPLES).as_posix() for it in SAMPLES.rglob("*.py") if it.parent.name != "lib"):
+            assert len({repr(it) for it in samples.roll(name, range(24))}) == 24, name
+            for end in ("low", "high"):
+                given = {it.name: getattr(it, end) for it in samples.outline(name).parameters if it.is_numeric}
+                assert all(it.items() >= given.items() for it in samples.roll(name, range(4), given, locked=given))
+                assert len({repr(it) for it in samples.roll(name, range(4), given, amount=0.15)}) > 1, name
+        orcs = samples.roll("humanoids/orc.py", range(200))
+        assert {(it["hasThePox"], it["isUndead"]) for it in orcs} == {(False, False), (True, False), (False, True)}
