@@ -225,12 +225,22 @@ class MediaLibrary:
         return cast(Texture, wire.unpack(payload, Texture))
 
     def request(
-        self, game_object: GameObject, parts: Iterable[str] | None = None, *, distance: float | None = None
+        self,
+        game_object: GameObject,
+        parts: Iterable[str] | None = None,
+        *,
+        distance: float | None = None,
+        draws: bool = True,
     ) -> MediaObject:
-        """A media object that follows the game object and its files. Asking again adds parts to the same one."""
+        """A media object that follows the game object and its files. Asking again adds parts to the same one.
+
+        Unless it `draws`, an icon or a sprite for which the script gives only settings gets a status, but no picture.
+        """
         names = _part_names(PARTS if parts is None else parts)
         self._require_open()
-        return self._roster.request(game_object, names, None if distance is None else _distance(distance)).media
+        return self._roster.request(
+            game_object, names, None if distance is None else _distance(distance), draws=draws
+        ).media
 
     def set_distance(self, game_object: GameObject, distance: float) -> None:
         """Metres from the viewer. Nearer objects are built first, and in more detail. `math.inf` is out of sight."""

@@ -48,7 +48,9 @@ class Roster:
             raise ValueError(f"{game_object!r} has not been requested.")
         return subscription
 
-    def request(self, game_object: GameObject, parts: Iterable[str], distance: float | None) -> Subscription:
+    def request(
+        self, game_object: GameObject, parts: Iterable[str], distance: float | None, *, draws: bool
+    ) -> Subscription:
         with self._lock:
             if (subscription := self._subscriptions.get(game_object)) is None:
                 subscription = self._subscriptions[game_object] = Subscription(game_object, self.site)
@@ -56,9 +58,9 @@ class Roster:
                 subscription.note_name()  # it may have changed before anybody listened
                 distance = self._early_distances.pop(game_object, None) if distance is None else distance
             subscription.set_distance(subscription.crew.distance if distance is None else distance)
-            subscription.wanted = subscription.wanted.union(parts)
+            subscription.want(parts, draws=draws)
             self._seat(subscription)
-            subscription.note_request(parts)
+            subscription.note_request()
         return subscription
 
     def set_distance(self, game_object: GameObject, distance: float) -> None:
@@ -96,11 +98,11 @@ class Roster:
                 new.users.add(user)
                 self._lead(user)
                 # Drawing is slow, so for a lone object a default's picture would only double the wait.
-                parts = user.wanted if len(new.users) > 1 else user.wanted.difference(PICTURES)
+                parts = user.wanted.difference(PICTURES).union(user.drawn if len(new.users) > 1 else ())
                 if not parts <= new.subscription.wanted:
-                    new.subscription.wanted |= parts
+                    new.subscription.want(parts)
                     self._seat(new.subscription)
-                    new.subscription.note_request(parts)
+                    new.subscription.note_request()
             if not user.is_ended:
                 user.media.stand_in = new.subscription.media if script else None
             if old and old.script != script:

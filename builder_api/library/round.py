@@ -23,12 +23,13 @@ from builder_api.library.untrusted import Logbook
 from builder_api.library.workshop import CancelledError, Patron, Workshop
 from builder_api.script.levels import LOOK, at_level, full_part
 from builder_api.script.parts import OUTLINE, RENDERED
+from builder_api.values.picture_settings import PictureSettings
 
 if TYPE_CHECKING:
     from builder_api.library.subscription import Subscription
 
 _SHORT_BUILD = 0.1  # seconds; even a save lets one finish, and it may use the quick lane
-_QUICK_PATIENCE, _DRAG_PATIENCE = 0.25, 1.0
+_QUICK_PATIENCE, _GRACE, _DRAG_PATIENCE = 0.25, 0.75, 1.0
 _BAD_NEWS_DELAY = 0.4
 
 
@@ -154,7 +155,8 @@ class Round(Task, Patron):
         }
         holdings.published.update(batch)
         holdings.built -= {OUTLINE, *batch}
-        owner.showing.publish(batch, status, **news)
+        made = {part: result for part, result in batch.items() if not isinstance(result.value, PictureSettings)}
+        owner.showing.publish(made, status, **news)
 
     def complain(self, errors: Iterable[BuildError]) -> None:
         for text in dict.fromkeys(map(str, () if self.owner.is_stand_in else errors)):
@@ -190,7 +192,7 @@ class Round(Task, Patron):
         else:
             lane = DOUBTFUL if family.is_doubtful else SLOW if family.seconds > _SHORT_BUILD else QUICK
         # One that has waited its turn in a slower lane stays there for the rest of its parts.
-        must_move = lane != self.lane and (lane == DRAWING or self.lane == QUICK)
+        must_move = lane != self.lane and (lane.kind in (DRAWING.kind, OVERDUE) or self.lane == QUICK)
         if self.owner.is_paused or (must_move and not self._enter(lane)):
             raise CancelledError
         self._usual = usual = family.seconds
@@ -202,8 +204,7 @@ class Round(Task, Patron):
         if self.is_superseded or self.owner.is_paused:
             return seconds > _SHORT_BUILD
         if seconds > self._allowance:
-            self._allowance, flight.is_overdue = math.inf, True
-            return not self._enter(self._overdue_lane)
+            return not self._make_way(flight)
         # While values keep changing, a build of the usual length finishes, and a longer one gets ever more time.
         patience = max(self._patience.get(flight.part, _DRAG_PATIENCE), 3 * self._usual)
         if flight.part == OUTLINE or seconds <= patience or flight.agrees(self.newest_values()):
@@ -219,6 +220,18 @@ class Round(Task, Patron):
     @property
     def _overdue_lane(self) -> Lane:
         return Lane(OVERDUE, str(self.owner.holdings.script))
+
+    def _make_way(self, flight: Flight) -> bool:
+        """Leave the lane to others. False if there is nowhere to go on, even after a grace for a busy machine."""
+        scheduler, flight.is_overdue = self.owner.site.scheduler, True
+        if scheduler.move(self, self._overdue_lane):
+            self._allowance = math.inf
+        elif flight.seconds > self._allowance + _GRACE:
+            self._allowance = math.inf
+            return self._enter(self._overdue_lane)
+        elif self.lane == QUICK:
+            scheduler.move(self, DOUBTFUL)
+        return True
 
     def _wake(self, flight: Flight) -> None:
         if self._awaited is flight:

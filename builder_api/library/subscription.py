@@ -33,6 +33,8 @@ class Subscription:
         self.media = MediaObject(site.deliver)
         self.showing, self.crew = Showing(self.media), Crew(self.media.settled)
         self.wanted: frozenset[str] = frozenset()
+        self.drawn: frozenset[str] = frozenset()
+        """Those of them that are rendered, if the script gives only settings."""
         self.level = self.saves = 0
         self.is_visible, self.is_in_range, self.is_ended = True, True, False
         self.noted_at = self.retry_since = time.monotonic()
@@ -51,9 +53,12 @@ class Subscription:
     def paths(self) -> frozenset[Path]:
         return self.parts_round.paths | self.pictures_round.paths
 
-    def note_request(self, parts: Iterable[str]) -> None:
-        self.wanted, self.retry_since = self.wanted.union(parts), time.monotonic()
-        self.is_visible = True
+    def want(self, parts: Iterable[str], *, draws: bool = True) -> None:
+        """`note_request` must follow."""
+        self.wanted, self.drawn = self.wanted.union(parts), self.drawn.union(parts if draws else ())
+
+    def note_request(self) -> None:
+        self.is_visible, self.retry_since = True, time.monotonic()
         self._refresh()
 
     def note_name(self) -> None:
@@ -183,10 +188,12 @@ class PartsRound(Round):
         together, to_draw = [part for part in wanted if part in LOOK or part in tied], []
         for group in (together, *([part] for part in wanted if part not in together)):
             batch = {part: builder.at_level(part, level) for part in group}
-            to_draw += [part for part, result in batch.items() if isinstance(result.value, PictureSettings)]
+            to_draw += [
+                part for part in owner.drawn.intersection(batch) if isinstance(batch[part].value, PictureSettings)
+            ]
             batch = {part: result for part, result in batch.items() if part not in to_draw}
             self.publish(builder, holdings, batch, outline=outline.value, level=level, **news)
-        holdings.values, holdings.to_draw = builder.values, tuple(to_draw)
+        holdings.values, holdings.to_draw = builder.values, tuple(sorted(to_draw))
         if to_draw:
             holdings.keep(builder.results, level)
             owner.site.scheduler.submit(owner.pictures_round)

@@ -50,6 +50,7 @@ class ClientStrip(QFrame):
         row.addWidget(icon_button("close", "Back to the usual view", leave))
         row = line_up(bottom, margins=(0, 0, 6, 0), gap=4)
         for chip in self.chips.values():
+            chip.setAlignment(Qt.AlignmentFlag.AlignCenter)
             row.addWidget(chip)
         row.addStretch(1)
         row.addWidget(self.summary)

@@ -123,6 +123,13 @@ def test_a_flood_of_messages_is_cut_off_with_a_word(caplog):
     assert "some will be left out" in caplog.messages[199]
 
 
+def test_a_picture_can_be_asked_for_without_drawing_it(game):
+    game.media.write(BEAST + "def icon(p): return b.icon(size=16 + round(p.size))", "undrawn.py")
+    game.objects.append(thing := GameObject("undrawn.py"))
+    media = game.library.request(thing, ["icon"], draws=False)
+    assert (media.wait(30), media.parts, media.report.status["icon"].uses) == (True, {}, ("size",))
+
+
 def test_presets(game, caplog):
     path, library = game.media.write(BEAST, "orc.py"), game.library
     save_preset(path, "Chief", {"size": 3, "wound": 0.5})
