@@ -25,9 +25,10 @@ WOLF = script("""
     def triggers(p):
         return {"howl": b.action(sound="howl")} if p.breed != "timber" else {}
 """)
+QUICK_WOLF = WOLF.replace("p.shine * 0", "0").replace("mesh(p).bounds[1][0] > 1", "p.isGhost")
 
 
 def sliders(count, body):
-    """With the sliders a, b, c... from 0 to 1, at 0.5."""
+    """With the sliders a_, b_, c_... from 0 to 1, at 0.5."""
     declared = "".join(f"    {chr(97 + number)}_ = b.slider(0.5, 0, 1)\n" for number in range(count))
     return script(body) + f"class Params(b.Params):\n{declared}"

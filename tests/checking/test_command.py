@@ -11,7 +11,7 @@ import pytest
 
 from preview.batch.check.targets import find_targets
 from preview.cli.main import main
-from tests.checking.support import WOLF
+from tests.checking.support import QUICK_WOLF
 from tests.support import CHECKOUT, Media, cube, mobs, script
 
 RUDE = script(r"""
@@ -33,7 +33,7 @@ def run_here(capsys, *words):
 
 def test_a_folder_is_checked_with_no_display_and_each_command_shows_its_fault(tmp_path):
     media = Media(tmp_path / "Größe 狼")
-    media.write(WOLF, "beasts/wolf.py")
+    media.write(QUICK_WOLF, "beasts/wolf.py")
     media.write(RUDE, "rude.py")
     media.write(script("def mesh():\n    while True: pass"), "endless.py")
     media.write(script("from lib import shapes\ndef mesh(): return shapes.mesh(2, 3)"), "fine.py")
@@ -72,7 +72,7 @@ def test_a_folder_is_checked_with_no_display_and_each_command_shows_its_fault(tm
 
 
 def test_text_warnings_held_values_and_the_time_limit(media, capsys):
-    wolf, quick = media.write(WOLF, "wolf.py"), ("--no-draw", "--random", 0, "-j", 1)
+    wolf, quick = media.write(QUICK_WOLF, "wolf.py"), ("--no-draw", "--random", 0, "-j", 1)
     media.write('{"format": 1, "presets": {"Plain": {"breed": "timber", "size": 1}}}', "wolf.presets.json")
     status, out, _ = run_here(capsys, wolf, "--set", "age=0,2", "--preset", "plain", *quick)
     assert (status, out.splitlines()[-1]) == (0, "1 script: 1 passed, 2 warnings")
@@ -120,10 +120,10 @@ def test_each_script_is_found_once_and_in_its_own_root(tmp_path):
 def test_a_cluster_finds_the_same(media, capsys, tmp_path):
     from distributed import LocalCluster
 
-    media.write(WOLF)
+    media.write(QUICK_WOLF)
     own = {"host": "127.0.0.1", "protocol": "tcp", "local_directory": tmp_path / "dask"}
     own["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=1, dashboard_address=None, **own) as cluster:
-        words = ["--json", "--no-draw", "--scheduler", cluster.scheduler_address]
+        words = ["--json", "--no-draw", "--random", 0, "--scheduler", cluster.scheduler_address]
         status, out, _ = run_here(capsys, media.root, *words)
     assert (status, json.loads(out)["scripts"][0]["findings"][0]["settings"]) == (1, {"age": 0, "isUndead": True})

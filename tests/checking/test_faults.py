@@ -133,6 +133,11 @@ def test_each_kind_of_fault(check):
     assert "The mesh has 252 triangles, but the budget is 250." in [it.fault.message for it in verdict.findings]
 
 
+def test_a_script_with_no_parts_gets_warnings(check):
+    first, second = (fault.message for fault, _ in check(script("mesh = b.box(1, 1, 1)")).findings)
+    assert (first[:15], second[:24]) == ("It has no parts", '"mesh" is not a function')
+
+
 def test_the_budget_of_time_counts_work(check):
     body = """
         def description(p):

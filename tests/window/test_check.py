@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
-from tests.checking.support import WOLF
+from tests.checking.support import QUICK_WOLF
 from tests.support import cube, script, until
 from tests.window.driver import pump
 
@@ -13,7 +13,7 @@ def click_row(ui, rows, number):
 
 
 def test_qa_checks_a_media_root_and_clicks_through_to_a_crash(open_window, media):
-    wolf = media.write(WOLF, "wolf.py")
+    wolf = media.write(QUICK_WOLF, "wolf.py")
     ui = open_window(cube())
     ui.send("key", "F7")
     panel = ui.window.side["Check"].content

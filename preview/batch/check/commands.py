@@ -9,13 +9,13 @@ from builder_api.core.parameters import spell
 from preview.batch.check.findings import Finding, Options
 from preview.batch.check.targets import Target
 
-# For each kind of finding, the option without which it might not show.
+# For each kind of finding, the options without which it might not show.
 _OPTIONS = {
-    "triangles": "max_triangles",
-    "texture-memory": "max_texture_mb",
-    "build-time": "max_seconds",
-    "timeout": "timeout",
-    "randomize": "seed",
+    "triangles": ["max_triangles"],
+    "texture-memory": ["max_texture_mb"],
+    "build-time": ["max_seconds"],
+    "timeout": ["timeout"],
+    "randomize": ["seed", "timeout"],
 }
 
 
@@ -41,8 +41,9 @@ def _words(target: Target, finding: Finding, options: Options) -> Iterator[str]:
         yield from ("--set", f"{name}={spell(value)}")
     if not is_plain:
         yield "--once"
-    if (option := _OPTIONS.get(kind)) and getattr(options, option) != getattr(Options(), option):
-        yield from ("--" + option.replace("_", "-"), spell(getattr(options, option)))
+    for option in _OPTIONS.get(kind, ()):
+        if (value := getattr(options, option)) != getattr(Options(), option):
+            yield from ("--" + option.replace("_", "-"), spell(value))
 
 
 def _path(path: os.PathLike[str]) -> str:

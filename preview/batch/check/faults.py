@@ -21,7 +21,7 @@ RELATED = ("mesh", "texture", "animations", "sounds", "particles", "triggers", "
 
 _VARYING = re.compile(r"""-?\d[\d.,]*(e[+-]?\d+)?|"[^"]*"|'[^']*'""")
 _EXCEPTION = re.compile(r"\w+(Error|Exception)\b")
-_WARNING = re.compile(r"^(.+?\.py):(\d{1,9}): warning: (.+)$", re.MULTILINE)
+_WARNING = re.compile(r"^(.+?\.py)(?::(\d{1,9}))?: warning: (.+)$", re.MULTILINE)
 
 
 def of_error(error: BuildError, kind: Kind | None = None) -> Fault:
@@ -53,8 +53,13 @@ def in_part(script: str, part: str, result: Result, options: Options, *, is_own:
     if (seconds := result.record.processor_seconds) > options.max_seconds and is_own:
         message = f"It took {seconds:.3g} s of processor time, but the budget is {options.max_seconds:g} s."
         yield fault("build-time", message)
-    for file, line, message in _WARNING.findall(result.record.printed):
-        yield Fault("warning", message, file, int(line), part, f"{file}:{line} {_gist(message)}")
+    yield from _warnings(result, part)
+
+
+def in_outline(script: str, result: Result) -> Iterator[Fault]:
+    if not result.value.parts:
+        yield Fault("warning", "It has no parts: no function is called mesh, texture or the like.", script)
+    yield from _warnings(result, None)
 
 
 def between(script: str, parts: Mapping[str, Any], sources: Mapping[str, tuple[TraceLine, ...]]) -> Iterator[Fault]:
@@ -78,6 +83,11 @@ def names_key(part: str, result: Result) -> str:
         joints = value.skeleton and value.skeleton.names
         return content_key(value.names, value.slots, named, joints, [slot for slot, _ in value.materials])
     return content_key(list(value)) if part in ("texture", "sounds") else result.key
+
+
+def _warnings(result: Result, part: str | None) -> Iterator[Fault]:
+    for file, line, message in _WARNING.findall(result.record.printed):
+        yield Fault("warning", message, file, int(line) if line else None, part, f"{file}:{line} {_gist(message)}")
 
 
 def _at(script: str, source: tuple[TraceLine, ...], kind: Kind, message: str, part: str, cause: str) -> Fault:

@@ -80,6 +80,8 @@ class Pairing:
         reads = self._reads[part] = np.ones_like(self._possible)
         for number, trials in self.singles.items():
             reads[number] = self._read_by(trials[part])
+            if trials[part].is_presumed:  # which proves nothing
+                self._hidden[number] = self._hidden[:, number] = True
         self._left[part] &= reads & reads.T
         if self.size == len(self._levels):
             self._ledger.skipped += self.possible - _count(self._left[part])

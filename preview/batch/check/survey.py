@@ -12,7 +12,7 @@ from builder_api.library import AppearanceError, BuildError, MediaLibrary
 from builder_api.library.builder import CancelledError
 from builder_api.library.presets import PresetError, preset_values, presets_path, read_presets
 from builder_api.script.dice import Dice
-from builder_api.script.parts import STILL
+from builder_api.script.parts import OUTLINE, STILL
 from builder_api.script.rolling import RollOrder
 from builder_api.values.picture_settings import PictureSettings
 from preview.batch.check import effects, faults, values
@@ -88,6 +88,8 @@ class _Survey:
 
     def run(self) -> None:
         options, ledger = self._options, self.ledger
+        for fault in faults.in_outline(self._script, self._bench.builder({}).get(OUTLINE)):
+            ledger.add(fault)
         presets = self._read_presets()
         self._held = self._held_values()
         base, varied = self._bench.changes(self._held), [it for it in self._parameters if it.name not in self._held]
@@ -111,8 +113,8 @@ class _Survey:
         self._open_gates(base)
         # A part that never came to its end may have had a use for any parameter.
         if all(any(not trial.failed for trial in ledger.cases[part]) for part in self._bench.outline.parts):
-            for fault in filter(None, map(partial(effects.idleness, ledger), varied)):
-                ledger.add(fault)
+            for idle in filter(None, map(partial(effects.idleness, ledger), varied)):
+                ledger.add(idle)
 
     def coverage(self) -> Coverage:
         tally = self._tally
