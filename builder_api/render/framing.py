@@ -10,6 +10,7 @@ from builder_api.render.look import Look
 from builder_api.values.mesh import Bounds, Mesh
 
 _WELL_SEEN = 0.3  # alpha
+_AT_ONCE = 4096  # vertices, so that their matrices stay in the processor's cache
 
 
 def floor_under(box: Bounds) -> float:
@@ -26,12 +27,12 @@ def skinned_points(mesh: Mesh, skin: Array | None, step: int = 1) -> Array:
     points = mesh.positions[::step]
     if skin is None or mesh.joints is None or mesh.weights is None:
         return points
-    changes = (skin - np.eye(4))[:, :3].astype(np.float32)
-    posed = points.copy()
-    for joints, weights in zip(mesh.joints[::step].T, mesh.weights[::step].T, strict=True):
-        if weights.any():
-            moves = np.einsum("nij,nj->ni", changes[joints, :, :3], points) + changes[joints, :, 3]
-            posed += weights[:, None] * moves
+    changes = (skin - np.eye(4))[:, :3].astype(np.float32).reshape(-1, 12)
+    posed, joints, weights = points.copy(), mesh.joints[::step], mesh.weights[::step]
+    for first in range(0, len(points), _AT_ONCE):
+        some = slice(first, first + _AT_ONCE)
+        blends = np.einsum("nk,nkj->nj", weights[some], changes.take(joints[some], axis=0)).reshape(-1, 3, 4)
+        posed[some] += np.einsum("nij,nj->ni", blends[..., :3], points[some]) + blends[..., 3]
     return posed
 
 

@@ -16,6 +16,7 @@ from builder_api.values.sprite_layout import LIGHT_PITCH, LIGHTS, SpriteClip, Sp
 BORDER = 0.03
 """The share of each overhead map, and of its depths, that is left empty on every side."""
 _LARGEST_PLAN = 512
+_SMALLEST = 1e-9  # metres
 _POINTS_AT_ONCE = 4096  # they stay in the processor's cache
 
 
@@ -45,12 +46,12 @@ def framing(settings: PictureSettings, clips: tuple[SpriteClip, ...], rest: Boun
     (left, bottom, far), (right, top, near) = low[:count].min(axis=0), high[:count].max(axis=0)
 
     # A pixel is left free on each side, and half a one more so that the anchor can lie on a pixel's corner.
-    longest = max(right - left, top - bottom) or 1.0
+    longest = max(right - left, top - bottom, _SMALLEST)
     scale = max(size - 3, size / 2) / longest
     anchor = [size / 2 - scale * (left + right) / 2, size / 2 + scale * (bottom + top) / 2]
     anchor = [round(each) for each in anchor] if size > 6 else anchor
     low, high = low[count:], high[count:]
-    plan_side, spread = min(size, _LARGEST_PLAN), 2 * np.abs([low[:, :2], high[:, :2]]).max() or 1.0
+    plan_side, spread = min(size, _LARGEST_PLAN), 2 * np.abs([low[:, :2], high[:, :2]]).max(initial=_SMALLEST)
     low[:, 2], high[:, 2] = np.minimum(low[:, 2], -0.5 / scale), np.maximum(high[:, 2], 0)
     layout = SpriteLayout(
         size,

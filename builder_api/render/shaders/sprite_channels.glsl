@@ -20,6 +20,8 @@ void write_channels(Surface s, float alpha) {
 #endif
     // The Blinn-Phong exponent with the highlight of lighting.glsl is 2 / a².
     float power = (1.0 - 2.0 * log2(s.roughness * s.roughness + 0.02)) / POWER_OCTAVES;
+    // Two bytes hold no normal that points away. Tufts and leaves have those on their backs, where the front's will do.
+    if (!gl_FrontFacing && s.normal.z < 0.0) s.normal = -s.normal;
     result = vec4(encoded(color), 1.0) * alpha;
     form = vec4((128.0 + 127.0 * s.normal.xy) / 255.0, gl_FragCoord.z, 1.0) * alpha;
     reflection = vec4(sqrt(f0), 1.0) * alpha;
