@@ -157,7 +157,7 @@ class Document:
         report = self.media.report
         if report.outline or report.errors:
             self._was_read.set()
-        # An icon or a sprite is built only if the script has its own, whose faults the author must see.
+        # The script's own icon and sprite functions run, since the author must see their faults. Nothing is drawn.
         if report.outline and (more := {*report.outline.parts} - self._wanted):
             self._wanted |= more
-            self.library.request(self._object, more)
+            self.library.request(self._object, more, draws=False)
