@@ -16,7 +16,7 @@ from builder_api.library import GameObject, ListenerQueue, MediaLibrary, MediaOb
 
 _SAMPLES = Path(__file__).parents[1] / "media"
 _FRAME, _SECONDS, _CHANGES_A_SECOND, _DELAY = 1 / 60, 10, 200, 0.05
-_BUDGET, _KINDS, _NEAR, _FARTHEST = 48 * MB, 8, 15.0, 100.0
+_BUDGET, _KINDS, _NEAR, _FARTHEST = 20 * MB, 8, 15.0, 100.0
 _DISTANCES_A_SECOND = 4  # how often each object's distance is given
 _LOOK = ("mesh", "texture")
 

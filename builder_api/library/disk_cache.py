@@ -27,7 +27,8 @@ class DiskCache:
         self._waiting_size = 0
         self._since_trim = budget
         self._lock, self._writing = threading.Lock(), threading.Lock()
-        self._stirred, self._closed = threading.Event(), threading.Event()
+        self._stirred, self._urgent = threading.Event(), threading.Event()
+        self._is_closed = False
         threading.Thread(target=self._write_behind, name="disk cache", daemon=True).start()
 
     def get(self, key: str) -> tuple[bytes, bytes] | None:
@@ -52,27 +53,29 @@ class DiskCache:
         with self._lock:
             self._waiting_size += len(line) + len(payload) - sum(map(len, self._waiting.pop(key, ())))
             self._waiting[key] = (line, payload)
-            is_full = self._waiting_size > self._most_waiting
-        if is_full:  # builds are outrunning the writer, so this one takes its turn
-            self._flush()
+            # Builds are outrunning the disk, and what is not written can be built again.
+            while self._leaving and self._waiting_size > self._most_waiting and len(self._waiting) > 2:
+                self._waiting_size -= sum(map(len, self._waiting.pop(next(iter(self._waiting)))))
+            if self._waiting_size > self._most_waiting // 2:
+                self._urgent.set()
         self._stirred.set()
 
     def close(self) -> None:
-        self._closed.set()
+        self._is_closed = True
+        self._urgent.set()
         self._stirred.set()
-        self._flush()
+        self.flush()
 
     def _write_behind(self) -> None:
-        while self._stirred.wait() and not self._closed.is_set():
+        while not self._is_closed and self._stirred.wait():
             for _ in range(10):  # a steady stream of builds must not put writing off for ever
                 self._stirred.clear()
-                if self._closed.wait(_QUIET_SECONDS) or not self._stirred.is_set():
+                if self._urgent.wait(_QUIET_SECONDS) or not self._stirred.is_set():
                     break
-            self._flush()
-            if self._closed.is_set():
-                return
+            self._urgent.clear()
+            self.flush()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         with self._writing:
             with self._lock:
                 self._leaving, self._waiting, self._waiting_size = self._waiting, {}, 0

@@ -11,8 +11,10 @@ class Appearance(MutableMapping[str, Any]):
     """A mapping of parameter values that reports each change. An `update` counts as one."""
 
     def __init__(self, values: Mapping[str, Any] | None, changed: Callable[[], None]) -> None:
-        self._take(values)
+        self._values: dict[str, Any] = {}  # replaced, never changed, so that other threads can read it
+        self.complaints: tuple[Complaint, ...] = ()
         self._changed = changed
+        self._take(values)
 
     def copy(self) -> dict[str, Any]:
         return dict(self._values)
@@ -28,7 +30,8 @@ class Appearance(MutableMapping[str, Any]):
         self.replace({})
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self.update({name: value})
+        self._values = {**self._values, name: value}
+        self._changed()
 
     def __delitem__(self, name: str) -> None:
         values = self.copy()
@@ -48,9 +51,7 @@ class Appearance(MutableMapping[str, Any]):
         return repr(self._values)
 
     def _take(self, values: object) -> None:
-        # Replaced, never changed, so that other threads can read it.
-        self._values: dict[str, Any] = dict(values) if isinstance(values, Mapping) else {}
-        self.complaints: tuple[Complaint, ...] = ()
+        self._values, self.complaints = dict(values) if isinstance(values, Mapping) else {}, ()
         if not (values is None or isinstance(values, Mapping)):
             self.complaints = (
                 Complaint("", f"An appearance is values by name, not {describe(values)}.", "It is not used."),

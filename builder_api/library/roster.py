@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from builder_api.core.errors import describe
 from builder_api.library.game_object import GameObject
 from builder_api.library.listening import at_once
 from builder_api.library.round import Site
@@ -51,6 +52,7 @@ class Roster:
     def request(
         self, game_object: GameObject, parts: Iterable[str], distance: float | None, *, draws: bool
     ) -> Subscription:
+        distance = None if distance is None else _checked(distance)
         with self._lock:
             if (subscription := self._subscriptions.get(game_object)) is None:
                 subscription = self._subscriptions[game_object] = Subscription(game_object, self.site)
@@ -65,10 +67,10 @@ class Roster:
 
     def set_distance(self, game_object: GameObject, distance: float) -> None:
         if (subscription := self._subscriptions.get(game_object)) is None:
-            self._early_distances[game_object] = distance
-            return
-        subscription.set_distance(distance)
-        self._lead(subscription)
+            self._early_distances[game_object] = _checked(distance)
+        elif not subscription.steady[0] <= distance < subscription.steady[1]:
+            subscription.set_distance(_checked(distance))
+            self._lead(subscription)
 
     def release(self, game_object: GameObject) -> None:
         with self._lock:
@@ -117,8 +119,14 @@ class Roster:
         stand_in = self._seats.get(user)
         if stand_in and (stand_in.nearest in (user, None) or user.crew.distance < stand_in.subscription.crew.distance):
             stand_in.nearest = user
-            distance = 0.0 if stand_in.script == GENERIC else user.crew.distance
+            distance = 0.0 if stand_in.script == GENERIC else user.crew.distance if user.is_in_range else math.inf
             self.site.scheduler.set_distance(stand_in.subscription.crew, distance)
+
+
+def _checked(distance: float) -> float:
+    if not distance >= 0:
+        raise ValueError(f"A distance is 0 or more metres, not {describe(distance)}.")
+    return float(distance)
 
 
 def _stand_in_for(user: Subscription) -> str | None:

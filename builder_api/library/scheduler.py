@@ -84,8 +84,7 @@ class Scheduler:
     def set_distance(self, crew: Crew, distance: float) -> None:
         crew.distance = distance
         for task in tuple(crew.unfinished):
-            # A game moves every object a little in every frame, which changes the order very little.
-            if (entry := task.entry) and not task.due and not 0.9 * entry[0] <= distance <= 1.1 * entry[0]:
+            if (entry := task.entry) and not task.due and entry[0] != distance:
                 with self._changed:
                     if task.entry:
                         self._enqueue(task)

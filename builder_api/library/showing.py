@@ -66,7 +66,3 @@ class Showing:
             tell = self._media.swap({}, replace(self._media.report, status={}), dropped=list(self._bodies))
             self._bodies = {}
         tell()
-
-    def let_go(self) -> None:
-        """The parts are the client's now, for as long as it keeps the media object."""
-        self._bodies = {}

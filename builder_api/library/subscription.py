@@ -2,26 +2,18 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from builder_api.core.errors import BuildError
-from builder_api.core.parameters import Value
-from builder_api.library.builder import Builder
 from builder_api.library.game_object import GameObject
 from builder_api.library.media_object import MediaObject
-from builder_api.library.report import PartStatus
-from builder_api.library.result import Result
-from builder_api.library.round import Holdings, Round, Site
+from builder_api.library.part_rounds import PartsRound, PicturesRound
+from builder_api.library.round import Holdings, Site
 from builder_api.library.scheduler import Crew
 from builder_api.library.showing import Showing
-from builder_api.library.untrusted import script_name, usable, with_preset
-from builder_api.library.workshop import CancelledError
-from builder_api.script.levels import LOOK
-from builder_api.script.parts import OUTLINE, PARTS
-from builder_api.values.picture_settings import PictureSettings
+from builder_api.library.untrusted import script_name
 
+_SLACK = 0.1  # a game moves every object a little in every frame, which must cost next to nothing
 _RETURN_SHARE = 0.9  # of a boundary's distance, within which an object gets its detail back
 
 
@@ -36,6 +28,8 @@ class Subscription:
         self.drawn: frozenset[str] = frozenset()
         """Those of them that are rendered, if the script gives only settings."""
         self.level = self.saves = 0
+        self.steady = 0.0, 0.0
+        """Between these distances, neither its level nor its turn would be much different."""
         self.is_visible, self.is_in_range, self.is_ended = True, True, False
         self.noted_at = self.retry_since = time.monotonic()
         self.saved_at = -math.inf
@@ -92,10 +86,12 @@ class Subscription:
 
     def set_distance(self, distance: float) -> None:
         before, bounds = (self.level, self.is_in_range), self.site.detail_distances
-        self.is_in_range = distance < math.inf
+        self.is_in_range, self.steady = distance < math.inf, (math.inf, math.inf)
         if self.is_in_range:
             self.site.scheduler.set_distance(self.crew, distance)
             self.level = _level_at(distance, self.level, bounds)
+            low, high = (0.0, *bounds, math.inf)[self.level : self.level + 2]
+            self.steady = max(low * _RETURN_SHARE, distance * (1 - _SLACK)), min(high, distance * (1 + _SLACK))
         if self.wanted and before != (self.level, self.is_in_range):
             self._refresh()
 
@@ -117,8 +113,10 @@ class Subscription:
         if self.is_ended:
             memory.forget(self)
             self.holdings = Holdings(self.named)
-            self.showing.let_go()
             self.site.on_script(self)
+            # This waits for the cycle collector, which the parts must not: they go when the client drops them.
+            self.media = MediaObject()
+            self.showing = Showing(self.media)
         else:
             self.showing.stop_building()
             memory.keep(self, self._evict)
@@ -137,113 +135,6 @@ class Subscription:
     def _refresh(self, delay: float = 0.0) -> None:
         self.noted_at = time.monotonic()
         self.site.scheduler.submit(self.parts_round, delay)
-
-
-class PartsRound(Round):
-    """All that scripts make."""
-
-    def __init__(self, owner: Subscription) -> None:
-        super().__init__(owner)
-        self._preset: Mapping[Any, Any] = {}
-
-    def run(self) -> bool:
-        owner = self.owner
-        self.is_superseded = False
-        if owner.is_paused:
-            owner.rest()
-            if owner.pictures_round.paths or owner.pictures_round in owner.crew.unfinished:
-                owner.site.scheduler.submit(owner.pictures_round)
-            return self.pause()
-        owner.site.shop.cache.memory.forget(owner)
-        if owner.holdings.script != (named := owner.named):
-            owner.holdings, owner.showing.is_foreign = Holdings(named), True
-            owner.site.on_script(owner)
-        if isinstance(named, BuildError):
-            self.complain([named])
-            owner.showing.publish(status=dict.fromkeys(owner.wanted, PartStatus("failed", error=named)))
-            return self.pause()
-        return self.build()
-
-    def newest_values(self) -> Mapping[str, Value]:
-        outline = self.owner.holdings.results.get(OUTLINE)
-        return usable(outline.value.parameters, self._appearance)[0] if outline and not outline.error else {}
-
-    def work(self, builder: Builder, holdings: Holdings) -> None:
-        owner, level, saves = self.owner, self.owner.level, self.owner.saves
-        wanted, began = [part for part in PARTS if part in owner.wanted], time.monotonic()
-        outline = holdings.results[OUTLINE] = builder.get(OUTLINE)
-        before = None if owner.showing.is_foreign else owner.media.report.outline
-        news: dict[str, Any] = {"printed": outline.record.printed, "saves": saves}
-        if before and builder.was_built(OUTLINE):
-            self.suspect_save(began)
-        if outline.error:
-            holdings.to_draw = ()
-            self.publish(builder, holdings, dict.fromkeys(wanted, outline), mistakes=(), **news)
-            return
-        if before and set(before.parts) - set(outline.value.parts):
-            self.await_rest_of_save()
-        self._set_values(builder, news)
-        # The look goes first, and with it whatever was last made from the mesh.
-        tied = {part for part, last in holdings.results.copy().items() if "mesh" in last.record.made_from}
-        together, to_draw = [part for part in wanted if part in LOOK or part in tied], []
-        for group in (together, *([part] for part in wanted if part not in together)):
-            batch = {part: builder.at_level(part, level) for part in group}
-            to_draw += [
-                part for part in owner.drawn.intersection(batch) if isinstance(batch[part].value, PictureSettings)
-            ]
-            batch = {part: result for part, result in batch.items() if part not in to_draw}
-            self.publish(builder, holdings, batch, outline=outline.value, level=level, **news)
-        holdings.values, holdings.to_draw = builder.values, tuple(sorted(to_draw))
-        if to_draw:
-            holdings.keep(builder.results, level)
-            owner.site.scheduler.submit(owner.pictures_round)
-        self._check_names(builder, holdings, wanted, level)
-
-    @property
-    def _appearance(self) -> Mapping[object, object]:
-        return {**self._preset, **self.owner.source.appearance.copy()}
-
-    def _set_values(self, builder: Builder, news: dict[str, Any]) -> None:
-        source, parameters = self.owner.source, builder.outline.parameters
-        assert self.view
-        self._preset, complaints = with_preset(source, builder.script, parameters, self.view)
-        builder.values, more = usable(parameters, self._appearance)
-        news.update(values=builder.values, complaints=(*source.appearance.complaints, *complaints, *more))
-        if news["complaints"] and not self.owner.is_stand_in:
-            old = set(self.owner.media.report.complaints)
-            for complaint in news["complaints"]:
-                if complaint not in old:
-                    self.owner.site.warnings.say(f"{builder.script}: {complaint}")
-
-    def _check_names(self, builder: Builder, holdings: Holdings, wanted: list[str], level: int) -> None:
-        results: list[Result] = [builder.at_level(part, level) for part in wanted]
-        if (keys := [(result.key, result.record.source) for result in results]) != holdings.checked:
-            holdings.mistakes, holdings.checked = builder.mistakes(wanted, level), keys
-        if list(map(str, holdings.mistakes)) != list(map(str, self.owner.media.report.mistakes)):
-            if holdings.mistakes:
-                self.await_rest_of_save()
-            self.complain(holdings.mistakes)
-            self.owner.showing.publish(mistakes=holdings.mistakes)
-
-
-class PicturesRound(Round):
-    """The icon and the sprite, which follow the rest, since they may take far longer."""
-
-    def run(self) -> bool:
-        self.is_superseded = False
-        return self.pause() if self.owner.is_paused or not self.owner.holdings.to_draw else self.build()
-
-    def newest_values(self) -> Mapping[str, Value]:
-        return self.owner.holdings.values
-
-    def work(self, builder: Builder, holdings: Holdings) -> None:
-        if builder.get(OUTLINE).error:  # a save has come between, and the parts will report it
-            raise CancelledError
-        builder.set_appearance(holdings.values)
-        for part in holdings.to_draw:
-            result = builder.finished(part)
-            if part in holdings.to_draw:
-                self.publish(builder, holdings, {part: result})
 
 
 def _level_at(distance: float, level: int, bounds: Sequence[float]) -> int:

@@ -6,6 +6,7 @@ import gc
 import signal
 import sys
 import time
+import typing
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -109,6 +110,9 @@ class Worker:
         done, payload = contextvars.Context().run(work)
         done.processor_seconds, self._scripts = time.process_time() - self._set_aside - began, outer
         del work
+        # typing remembers subscripts, and would compare the next script's with this one's objects.
+        for forget in typing._cleanups:  # type: ignore[attr-defined]
+            forget()
         gc.collect()  # whatever the script left behind must finish in its own time, not in the next script's
         wire.send(self._outgoing, done, payload)
 

@@ -1,8 +1,10 @@
 """Many objects at once: sharing, order, and who waits for whom."""
 
+import gc
 import math
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -183,6 +185,20 @@ def test_memory_keeps_to_its_budget_and_parts_come_back_into_sight(media):
         library.request(thing, ["texture"])
         hidden.wait(30)
         assert hidden.texture["*"].color.stored[0, 0, 0] == 3
+
+
+def test_a_released_objects_parts_are_freed_without_the_cycle_collector(game):
+    thing, media = game.spawn(size=77)
+    media.wait(30)
+    positions = weakref.ref(media.mesh.positions)
+    gc.disable()
+    try:
+        game.library.release(thing)
+        del media
+        game.library._shop.cache.memory.forget_all()
+        until(lambda: positions() is None)
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("leave", [MediaLibrary.release, lambda it, thing: it.set_distance(thing, math.inf)])

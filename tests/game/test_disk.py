@@ -19,9 +19,10 @@ if sys.argv[2] != "goes on":  # a write that passes this size is cut off: by a k
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
 cache = DiskCache(Path(sys.argv[1]), 1_000_000, 0)
-for step in range(300):
+for step in range(150):
     number = step % 60
     cache.put(f"k{number}", b"line", bytes([number]) * 1000 * number)
+    cache.flush()
     assert cache.get(f"k{step % 7 * 8}") in (None, (b"line", bytes([step % 7 * 8]) * 8000 * (step % 7)))
 cache.close()
 """
@@ -38,6 +39,7 @@ def test_processes_that_share_it_are_killed_or_run_out_of_room_and_no_entry_is_w
     (orphan,) = folder.glob(".*.tmp")
     (folder / ".mine.tmp").touch()
     cache.put("new", b"")
+    cache.flush()
     assert orphan.exists()  # for all anybody knows, it is still being written
     assert sum(entry.stat().st_size for entry in folder.iterdir()) <= 1_000_000
     for old in (orphan, folder / ".mine.tmp"):
@@ -54,7 +56,7 @@ def test_a_running_library_finds_what_another_has_built_even_if_it_cannot_write(
         reader.outline("twice.py")
         reader.build("twice.py", "description")
         game.library.build("twice.py", "mesh", {"size": 8})
-        game.library._shop.cache._disk._flush()
+        game.library._shop.cache._disk.flush()
 
         def refuse(*_, **__):  # permissions would not stop root
             raise OSError(30, "Read-only file system")

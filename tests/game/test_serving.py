@@ -130,6 +130,41 @@ def test_a_picture_can_be_asked_for_without_drawing_it(game):
     assert (media.wait(30), media.parts, media.report.status["icon"].uses) == (True, {}, ("size",))
 
 
+def test_nothing_that_one_script_does_changes_what_another_builds(game):
+    meddling = """
+        import math, random, numpy as np
+        from typing import List
+        import common
+        class Odd:
+            def __hash__(self): return hash(complex)
+            def __eq__(self, other): raise ValueError("from another script")
+        Kept = List[Odd()]
+        common.SEEN.append(1)
+        random.seed(1), np.random.seed(1), np.seterr(all="raise")
+        def description():
+            for spoil in (lambda: b.sphere(1).positions.fill(9), lambda: setattr(math, "pi", 3),
+                          lambda: b.noise_at(np.ones((2, 3))).fill(9), lambda: setattr(b.Mesh, "bounds", 0)):
+                try: spoil()
+                except (ValueError, AttributeError): pass
+            return "done"
+    """
+    plain = """
+        import math, random, numpy as np
+        from typing import List
+        import common
+        Numbers = List[complex]
+        def description():
+            own = common.SEEN, random.random(), np.random.rand(), np.log(np.zeros(1)), math.pi
+            return str([own, b.sphere(1).bounds, b.noise_at(np.ones((2, 3)))])
+    """
+    for name, text in {"meddling.py": script(meddling), "plain.py": script(plain), "common.py": "SEEN = []"}.items():
+        game.media.write(text, name)
+    with MediaLibrary(game.media.root, cache=False) as untouched:
+        expected = untouched.build("plain.py", "description")
+    assert game.library.build("meddling.py", "description") == "done"
+    assert game.library.build("plain.py", "description") == expected  # by the warmest worker, which is the same
+
+
 def test_presets(game, caplog):
     path, library = game.media.write(BEAST, "orc.py"), game.library
     save_preset(path, "Chief", {"size": 3, "wound": 0.5})
