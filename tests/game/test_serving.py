@@ -137,7 +137,7 @@ def test_nothing_that_one_script_does_changes_what_another_builds(game):
         import common
         class Odd:
             def __hash__(self): return hash(complex)
-            def __eq__(self, other): raise ValueError("from another script")
+            def __eq__(self, other): return other is complex and 1 / 0
         Kept = List[Odd()]
         common.SEEN.append(1)
         random.seed(1), np.random.seed(1), np.seterr(all="raise")
