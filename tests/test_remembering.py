@@ -1,8 +1,9 @@
 """A remembered function gives what it would give if it ran."""
 
+import numpy as np
 import pytest
 
-from builder_api.library import BuildError
+from builder_api.library import BuildError, MediaLibrary
 
 SHAPES = """
 from typing import NamedTuple
@@ -132,3 +133,96 @@ def test_a_mistake_is_named_where_it_is(says, body, file, words):
     with pytest.raises(BuildError, match=words) as caught:
         says(body)
     assert caught.value.file == file
+
+
+def test_all_kinds_of_number_pass_and_are_told_apart(says, shared):
+    shared[0].write("import builder_api as b\n@b.remembered\ndef kind(it):\n    return repr(it), it\n", "lib/kinds.py")
+    numbers = [2**64, -(3**50), 1j, np.uint8(1), np.int8(1), np.float32(1), np.array(1, np.float32), np.complex64(1)]
+    given = ", ".join(map(repr, numbers)).replace("array(1., dtype=", "np.array(1, np.")
+    text = "import numpy as np\nfrom lib import kinds\n"
+    text += f"def description():\n    return repr([kinds.kind(it) for it in ({given})])\n"
+    assert says("", text) == repr([(repr(it), it) for it in numbers])
+
+
+def test_every_kind_of_value_comes_back(says, shared):
+    values = """
+import builder_api as b
+
+@b.remembered
+def same(it):
+    return it
+
+def description():
+    ball, grain, tone = b.sphere(1, 8, 4), b.noise(8), b.tone(0.1)
+    values = [ball, ball.mirror("x"), ball | b.box(1, 2, 1), grain.crop((0, 0), (0.5, 0.5)), b.Material(grain)]
+    values += [tone.reverse(), b.emitter(texture=grain), b.action(sound="a"), b.ball((0, 0, 0), 1), ball.bounds]
+    return str([type(same(it)) is type(it) for it in values].count(True))
+"""
+    assert says("", values) == "10"
+
+
+def test_its_own_exception_can_be_caught_by_the_caller(says, shared):
+    text = "import builder_api as b\nclass TooLong(ValueError): pass\n@b.remembered\ndef cut():\n    raise TooLong(3)\n"
+    shared[0].write(text, "lib/saw.py")
+    asking = "from lib import saw\ndef description():\n  try:\n    saw.cut()\n"
+    assert says("", asking + "  except saw.TooLong as error:\n    return str(error.args)\n") == "(3,)"
+
+
+def test_it_is_never_taken_for_another_function(says, shared):
+    # Run by itself, `left` marks its functions in the other order.
+    left = """
+import builder_api as b
+from lib import mood
+def one(): return 1
+def two(): return 2
+first, second = [b.remembered(it) for it in ((two, one) if mood.flags else (one, two))]
+"""
+    shared[0].write(left, "lib/left.py")
+    shared[0].write("flags = []", "lib/mood.py")
+    text = "from lib import mood\nmood.flags.append(1)\nfrom lib import left\n"
+    with pytest.raises(BuildError, match="other remembered functions"):
+        says("", text + "def description():\n    return str(left.first())\n")
+
+
+@pytest.mark.parametrize(
+    "guarded",
+    [
+        "try:\n        return deep(300)\n    except Exception:\n        return 'gave up'",
+        "it = 'gave up'\n    try:\n        it = deep(300)\n    finally:\n        return it",
+        "with Quiet():\n        return deep(300)\n    return 'gave up'",
+    ],
+    ids=["except", "finally", "with"],
+)
+def test_what_one_caller_s_depth_made_of_it_is_not_given_to_the_next(says, shared, guarded):
+    careful = f"""
+import builder_api as b
+class Quiet:
+    def __enter__(self): pass
+    def __exit__(self, *details): return True
+def deep(steps, then=lambda: "done"):
+    return deep(steps - 1, then) if steps else then()
+@b.remembered
+def attempt():
+    {guarded}
+"""
+    shared[0].write(careful, "lib/careful.py")
+    asking = "from lib import careful\ndef description():\n    return careful.deep({}, careful.attempt)\n"
+    assert [says("", asking.format(depth)) for depth in (800, 0)] == ["gave up", "done"]
+
+
+def test_what_it_made_of_being_stopped_is_not_kept(media):
+    text = """
+import builder_api as b
+@b.remembered
+def search():
+    try:
+        for _ in range(10**12): pass
+    except:
+        return "cut short"
+"""
+    media.write(text, "lib/slow.py")
+    with MediaLibrary(media.root, timeout=0.3) as library:
+        for edit in range(2):
+            media.write(f"from lib import slow\ndef description():\n    return slow.search()  # {edit}\n")
+            with pytest.raises(BuildError, match=r"limit of 0\.3 s"):
+                library.build("thing.py", "description")

@@ -22,7 +22,9 @@ def bytes_key(*chunks: bytes | bytearray | memoryview) -> str:
 def _array_key(array: Any) -> Any:
     if not isinstance(array, np.ndarray | np.generic):
         raise NotImplementedError(f"{type(array).__name__} has no content key")
-    return [array.dtype.str, array.shape, _digest(array)]
+    # An extension type, which no plain data can pass for. Its code tells a number from an array of no dimensions.
+    content = f"{array.dtype.str}{array.shape}".encode() + _digest(array)
+    return msgspec.msgpack.Ext(int(isinstance(array, np.ndarray)), content)
 
 
 def _digest(array: Any) -> bytes:

@@ -7,15 +7,12 @@ from types import CodeType, FrameType
 from builder_api.core import arguments, limits
 from builder_api.core.errors import ScriptError, TraceLine, did_you_mean
 from builder_api.sandbox.guards import Guards, RefusedAttributeError
+from builder_api.sandbox.guards import Interrupted as Interrupted
 from builder_api.sandbox.messages import Failure
 from builder_api.sandbox.policy import FILE_PREFIX
 
 _LONGEST_MESSAGE = 2000
 _LONGEST_TRACE = 12
-
-
-class Interrupted(BaseException):
-    """The host wants the build to stop."""
 
 
 class PartFailedError(Exception):

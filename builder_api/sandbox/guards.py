@@ -1,6 +1,7 @@
 """The first wall at run time: every attribute that a script reads or writes is decided here."""
 
 import enum
+import sys
 import types
 from collections.abc import Callable
 from functools import partial
@@ -26,6 +27,10 @@ _NAMED_TUPLE = {"_asdict", "_replace", "_fields", "_make"}
 
 class RefusedAttributeError(AttributeError):
     """The attribute is there, but not for scripts."""
+
+
+class Interrupted(BaseException):
+    """The host wants the build to stop."""
 
 
 class Module:
@@ -57,6 +62,8 @@ class Guards:
         self._readable: dict[type, set[str]] = dict(ATTRIBUTES)
         self._writable: set[tuple[type, str]] = set()
         self._patterns: dict[tuple[type, tuple[str, ...], int], type] = {}
+        self.mishaps = 0
+        """How often the script has met an exception that came of circumstances, and not of its own text."""
 
     def adopt(self, kind: type[T]) -> type[T]:
         self._own.add(kind)
@@ -120,6 +127,12 @@ class Guards:
             checking = type("Checking", (type,), {"__instancecheck__": matches})
             self._patterns[key] = checking(name_of(kind), (), {"__match_args__": by_position})
         return self._patterns[key]
+
+    def handling(self) -> None:
+        """Called wherever a script could swallow an exception."""
+        error = sys.exception()
+        if isinstance(error, MemoryError | RecursionError | BaseExceptionGroup | Interrupted):
+            self.mishaps += 1
 
     def explain(self, error: AttributeError) -> str | None:
         """The message for a misspelt attribute."""

@@ -16,7 +16,7 @@ from builder_api.sandbox.allowed import SPECIAL_METHODS, is_special
 from builder_api.script.parts import PARTS
 
 # The guards are builtins under names that no script can spell.
-READ, WRITE, MATCH, RETURN = "<read>", "<write>", "<match>", "<return>"
+READ, WRITE, MATCH, RETURN, HANDLING = "<read>", "<write>", "<match>", "<return>", "<handling>"
 FILE_PREFIX = "script:"
 
 _SPECIAL_READS = {"__name__", "__doc__", "__all__", "__slots__", "__match_args__"}
@@ -46,6 +46,10 @@ def _deep_recursion() -> Iterator[None]:
 
 def _call(guard: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
     return ast.copy_location(ast.Call(ast.Name(guard, ast.Load()), list(arguments), []), at)
+
+
+def _note_handling(block: list[ast.stmt]) -> None:
+    block.insert(0, ast.copy_location(ast.Expr(_call(HANDLING, block[0])), block[0]))
 
 
 @contextmanager
@@ -80,7 +84,7 @@ class Policy(RestrictingNodeTransformer):
         return self.node_contents_visit(node)
 
     visit_Assign = visit_AugAssign = visit_Subscript = visit_Call = visit_Module = _unchanged
-    visit_For = visit_comprehension = visit_With = visit_Nonlocal = visit_TryStar = _unchanged
+    visit_For = visit_comprehension = visit_With = visit_Nonlocal = _unchanged
     visit_match_case = visit_MatchValue = visit_MatchSingleton = visit_MatchSequence = visit_MatchOr = _unchanged
     visit_TypeAlias = visit_TypeVar = visit_ParamSpec = visit_TypeVarTuple = _unchanged
 
@@ -117,7 +121,17 @@ class Policy(RestrictingNodeTransformer):
         with _set_aside(node, "returns"):
             self.node_contents_visit(node)
         self._in_part = outer
+        if node.name == "__exit__":
+            _note_handling(node.body)
         return node
+
+    def visit_Try(self, node: Any) -> Any:
+        self.node_contents_visit(node)
+        for block in filter(None, [*(handler.body for handler in node.handlers), node.finalbody]):
+            _note_handling(block)
+        return node
+
+    visit_TryStar = visit_Try
 
     def visit_Return(self, node: ast.Return) -> ast.Return:
         """A part notes the line that it returns from, to report a bad value there."""

@@ -18,13 +18,16 @@ from builder_api.core import memo
 from builder_api.core.arrays import sealed
 from builder_api.core.errors import ScriptError, describe
 from builder_api.core.keys import bytes_key, content_key
+from builder_api.sandbox.allowed import NUMPY_SCALARS
 from builder_api.script import files
 
 if TYPE_CHECKING:
     from builder_api.sandbox.importer import Importer, Origin
 
-_SCALARS = {type(None), bool, int, float, str, bytes, np.bool_, np.float32, np.float64, np.int32, np.int64, np.uint32}
+_SCALARS = {type(None), bool, int, float, str, bytes, *NUMPY_SCALARS}
 _CONTAINERS = {"tuple": tuple, "list": list, "dict": dict}
+_SPELT: dict[str, Callable[..., Any]] = {"int": partial(int, base=16), "complex": complex}  # keys have no form for them
+_PACKED_BYTES, _ITEM_BYTES = 96, 32  # what Python's own objects take
 
 
 class _Packed(Struct, frozen=True, tag=True):
@@ -33,6 +36,15 @@ class _Packed(Struct, frozen=True, tag=True):
     kind: str
     items: tuple[Any, ...]
     module: "Origin | None" = None
+
+
+class _Mark(NamedTuple):
+    """Which function it is: the one that a module marks in this turn. Another run must find it at the same line."""
+
+    module: "Origin"
+    turn: int
+    file: str
+    line: int
 
 
 class _Memory(NamedTuple):
@@ -82,30 +94,32 @@ def remembered(importer: "Importer", function: Callable[..., Any]) -> Callable[.
     module = importer.running[-1]
     marked = importer.marked.setdefault(module, [])
     marked.append(function)
-    place = len(marked) - 1
+    mark = _Mark(module, len(marked) - 1, function.__code__.co_filename, function.__code__.co_firstlineno)
 
     @wraps(function)
     def remembering(*args: Any, **kwargs: Any) -> Any:
         if module in importer.running:  # running it afresh would come to this same call
             return function(*args, **kwargs)
         given = _pack((args, kwargs), importer, f"{function.__name__} is remembered, so it takes")
-        key = content_key(remembered.__name__, module, place, given)
+        key = content_key(remembered.__name__, mark, given)
         reader = _Reader(importer.read, files.current_files())
         memory: _Memory | None = memo.operations.get(key)
         # In order: up to the first change, the function would read the same files again.
         if memory and all(reader.still_gives(*read) for read in memory.reads):
             return _unpack(memory.result, importer)
         said: list[str] = []
-        result = contextvars.Context().run(_run_afresh, importer, reader, module, place, given, said)
-        if not said:  # what it prints must show each time
+        mishaps = importer.guards.mishaps
+        result = contextvars.Context().run(_run_afresh, importer, reader, mark, given, said)
+        # What it prints must show each time, and what it made of being stopped or short of room is no answer.
+        if not said and mishaps == importer.guards.mishaps:
             reads = tuple((*name, answer) for name, answer in reader.keys.items())
-            memo.operations.put(key, _Memory(reads, result), memo.size_of(result))
+            memo.operations.put(key, _Memory(reads, result), _size_of(result))
         return _unpack(result, importer)
 
     return remembering
 
 
-def _run_afresh(caller: "Importer", reader: _Reader, module: "Origin", place: int, given: Any, said: list[str]) -> Any:
+def _run_afresh(caller: "Importer", reader: _Reader, mark: _Mark, given: Any, said: list[str]) -> Any:
     def write(text: str) -> None:
         if not fresh.running:  # the caller's run has shown what the top level prints
             said.append(text)
@@ -116,16 +130,29 @@ def _run_afresh(caller: "Importer", reader: _Reader, module: "Origin", place: in
             said.append(str(message))
             show(message, *details)
 
-    fresh = caller.sibling(module, reader.read_script, write)
-    with warnings.catch_warnings(action="always"), files.serving(reader):
-        warnings.showwarning = partial(warn, warnings.showwarning)
-        fresh.load(module)
-        if place >= len(marked := fresh.marked.get(module, [])):
-            raise ScriptError(f"{module.file} has other remembered functions when it is run by itself.")
-        args, kwargs = _unpack(given, fresh)
-        function = marked[place]
-        fresh.chance.start_part(function.__name__)
-        return _pack(function(*args, **kwargs), fresh, f"{function.__name__} is remembered, so it returns")
+    fresh = caller.sibling(mark.module, reader.read_script, write)
+    try:
+        with warnings.catch_warnings(action="always"), files.serving(reader):
+            warnings.showwarning = partial(warn, warnings.showwarning)
+            function = _marked(fresh, mark)
+            args, kwargs = _unpack(given, fresh)
+            fresh.chance.start_part(function.__name__)
+            return _pack(function(*args, **kwargs), fresh, f"{function.__name__} is remembered, so it returns")
+    except Exception as error:
+        kind = type(error)
+        if caller.guards.owns(kind) and (module := fresh.origin_of(kind)):
+            # The caller's `except` names the class of its own run.
+            with suppress(ScriptError, TypeError):
+                error.__class__ = _own_class(caller, module, kind.__name__, Exception)
+        raise
+
+
+def _marked(fresh: "Importer", mark: _Mark) -> Callable[..., Any]:
+    fresh.load(mark.module)
+    for function in fresh.marked.get(mark.module, [])[mark.turn : mark.turn + 1]:
+        if (function.__code__.co_filename, function.__code__.co_firstlineno) == (mark.file, mark.line):
+            return function
+    raise ScriptError(f"{mark.module.file} has other remembered functions when it is run by itself.")
 
 
 def _pack(value: Any, importer: "Importer", rule: str) -> Any:
@@ -133,7 +160,9 @@ def _pack(value: Any, importer: "Importer", rule: str) -> Any:
     kind = type(value)
     if _is_frozen(value) and kind is not tuple:
         return value
-    if kind is np.ndarray and value.dtype.kind in "biuf":
+    if kind in (int, complex):
+        return _Packed(kind.__name__, (hex(value),) if kind is int else (value.real, value.imag))
+    if kind is np.ndarray and value.dtype.kind in "biufc":
         return sealed(value.copy())
     if kind in _CONTAINERS.values():
         items = value.items() if kind is dict else value
@@ -151,7 +180,7 @@ def _is_frozen(value: Any) -> bool:
     if kind in _SCALARS:
         return value.bit_length() < 64 if kind is int else True
     if kind is np.ndarray:
-        return value.dtype.kind in "biuf" and not value.flags.writeable and not isinstance(value.base, np.ndarray)
+        return value.dtype.kind in "biufc" and not value.flags.writeable and not isinstance(value.base, np.ndarray)
     if isinstance(value, Struct):
         return value.__struct_config__.frozen and all(map(_is_frozen, structs.astuple(value)))
     return kind is tuple and all(map(_is_frozen, value))
@@ -164,8 +193,18 @@ def _unpack(value: Any, importer: "Importer") -> Any:
         return value
     items = [_unpack(item, importer) for item in value.items]
     if value.module is None:
-        return _CONTAINERS[value.kind](items)
-    kind = vars(importer.load(value.module)).get(value.kind)
-    if not (isinstance(kind, type) and issubclass(kind, tuple) and importer.guards.owns(kind)):
-        raise ScriptError(f"{value.module.file} has no {value.kind} when it is run by itself.")
-    return tuple.__new__(kind, items)
+        return _SPELT[value.kind](*items) if value.kind in _SPELT else _CONTAINERS[value.kind](items)
+    return tuple.__new__(_own_class(importer, value.module, value.kind, tuple), items)
+
+
+def _own_class(importer: "Importer", module: "Origin", name: str, base: type) -> Any:
+    kind = vars(importer.load(module)).get(name)
+    if not (isinstance(kind, type) and issubclass(kind, base) and importer.guards.owns(kind)):
+        raise ScriptError(f"{module.file} has no {name} when it is run by itself.")
+    return kind
+
+
+def _size_of(value: Any) -> int:
+    if type(value) is _Packed:
+        return _PACKED_BYTES + sum(map(_size_of, value.items))
+    return _ITEM_BYTES + memo.size_of(value)

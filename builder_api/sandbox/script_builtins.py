@@ -87,4 +87,5 @@ def make_builtins(guards: Guards, write: Callable[[str], None]) -> dict[str, Any
         policy.READ: guards.read,
         policy.WRITE: guards.write,
         policy.MATCH: guards.pattern,
+        policy.HANDLING: guards.handling,
     }
