@@ -20,7 +20,7 @@ class Charge:
 
     def __init__(self, memory: "Memory", size: int) -> None:
         self._memory, self._size = memory, size + _OVERHEAD
-        memory.used += self._size
+        memory.make_room(self._size)
 
     def __del__(self) -> None:
         self._memory.used -= self._size  # no lock, since the collector may come upon a thread that holds it
@@ -59,10 +59,12 @@ class Memory:
             for thing in list(filter(chosen, self._kept)):
                 del self._kept[thing]
 
-    def make_room(self) -> None:
-        while self.used > self.budget:
+    def make_room(self, size: int = 0) -> None:
+        """Give up what is merely kept until `size` more bytes fit, or nothing is left to give up. Then count them."""
+        while True:
             with self._lock:
-                if not self._kept:
+                if self.used + size <= self.budget or not self._kept:
+                    self.used += size
                     return
                 evict = self._kept.popitem(last=False)[1]
             if evict:
