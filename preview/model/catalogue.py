@@ -110,7 +110,8 @@ def _modules(texts: dict[str, str]) -> set[str]:
 
 def _imports(text: str) -> Iterator[tuple[str, list[str]]]:
     """What follows `from`, if anything, and the words of each item after `import`."""
-    for line in _IMPORT.finditer(text):
+    end = text.find("\ndef ", max(text.rfind("import"), 0))  # searching the rest would take most of a listing's time
+    for line in _IMPORT.finditer(text, 0, len(text) if end < 0 else end):
         for item in re.sub(r"#.*|[()]", "", line[2]).split(","):
             if words := item.split():
                 yield line[1] or "", words

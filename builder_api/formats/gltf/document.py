@@ -49,8 +49,8 @@ class Document:
 
     def accessor(self, index: int) -> schema.Accessor:
         try:
-            return _decoded(_accessor, pick(self.root.accessors, index, "accessor"))
-        except msgspec.ValidationError as error:
+            return _accessor.decode(pick(self.root.accessors, index, "accessor"))
+        except msgspec.DecodeError as error:
             raise ScriptError(f"Accessor {index} is not valid glTF: {error}.") from None
 
     def floats(self, index: int, *widths: int) -> Array:
@@ -161,19 +161,14 @@ def _chunks(data: bytes) -> tuple[bytes, memoryview | None]:
     return bytes(chunks[schema.JSON_CHUNK]), chunks.get(schema.BINARY_CHUNK)
 
 
-def _decoded(decoder: msgspec.json.Decoder[T], text: bytes | msgspec.Raw) -> T:
-    try:
-        return decoder.decode(text)
-    except UnicodeDecodeError:  # a name in some local encoding
-        return decoder.decode(bytes(text).decode(errors="replace"))
-
-
 def _parsed(text: bytes) -> schema.Root:
+    if not text.isascii():  # a name may be in some local encoding
+        text = text.decode(errors="replace").encode()
     try:
         try:
-            root = _decoded(_root, text)
+            root = _root.decode(text)
         except msgspec.ValidationError:
-            _require_support(_decoded(msgspec.json.Decoder(schema.Heading), text))  # the likelier cause
+            _require_support(msgspec.json.decode(text, type=schema.Heading))  # the likelier cause
             raise
     except msgspec.ValidationError as error:
         raise ScriptError(f"It is not valid glTF: {error}.") from None

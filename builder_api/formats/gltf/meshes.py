@@ -52,7 +52,7 @@ def read_mesh(data: bytes, companions: Companions) -> Mesh:
     pieces = []
     for number, use in enumerate(uses):
         shape = _with_named_morphs(shapes[id(use.primitive)], scene.morphs.get(use.node, []))
-        if number in bindings:
+        if number in bindings and shape.joints is not None:
             matrix, numbers = bindings[number]
             # A joint with no weight may be one that the skin lacks.
             shape = structs.replace(shape, joints=sealed(numbers.take(shape.joints, mode="clip")))
