@@ -49,6 +49,7 @@ class MediaLibrary(OnDemand):
         delay: float = 0.05,
         deliver: Deliver = at_once,
         placeholders: bool = True,
+        polite: bool = True,
         detail_distances: Sequence[float] = (15.0, 35.0, 80.0),
         workers: int | None = None,
     ) -> None:
@@ -71,7 +72,8 @@ class MediaLibrary(OnDemand):
             cache,
             timeout,
         )
-        self._site = Site(shop, files, Following(), Scheduler(width, self._tidy), deliver, delay, bounds)
+        scheduler = Scheduler(width, self._tidy, is_polite=polite)
+        self._site = Site(shop, files, Following(), scheduler, deliver, delay, bounds)
         super().__init__(files, shop, self._site.warnings)
         self._roster = Roster(self._site, placeholders)
         self._spare: threading.Timer | None = None
@@ -81,9 +83,9 @@ class MediaLibrary(OnDemand):
     def for_script(cls, path: PathLike, media: PathLike | None = None, **options: Any) -> tuple[Self, str]:
         """A library for a script or a model file that was opened by its path, and its name in that library.
 
-        It is made for a tool, so unless told otherwise it has no delay, and builds no placeholders.
+        It is made for a tool, so unless told otherwise it has no delay and no placeholders, and is not polite.
         """
-        options = {"delay": 0.0, "placeholders": False, **options}
+        options = {"delay": 0.0, "placeholders": False, "polite": False, **options}
         script = absolute(path)
         enclosing = next((folder for folder in script.parents if folder.name == SCRIPTS_FOLDER), None)
         if is_model(script):

@@ -3,10 +3,13 @@
 import heapq
 import itertools
 import logging
+import os
+import sys
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from builder_api.core import limits
@@ -53,7 +56,8 @@ class Task:
 
 
 class Scheduler:
-    def __init__(self, width: int, on_idle: Callable[[], None]) -> None:
+    def __init__(self, width: int, on_idle: Callable[[], None], *, is_polite: bool = False) -> None:
+        self._is_polite = is_polite
         half = max(width // 2, 1)
         self._widths = {"quick": width, "slow": width, "drawing": half, "doubtful": half, OVERDUE: width}
         self._most_overdue, self._on_idle = width + limits.OVERDUE_BUILDS, on_idle
@@ -183,6 +187,10 @@ class Scheduler:
         return None
 
     def _work(self) -> None:
+        if self._is_polite and sys.platform == "linux":
+            # This thread, and the workers that it starts, then never take a core from the client when they wake.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         while self._run_next():
             pass
 
