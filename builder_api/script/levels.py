@@ -13,7 +13,7 @@ LOOK = ("mesh", "texture")
 TRIANGLE_SHARE = 0.4  # of the level before
 FEWEST_TRIANGLES, FEWEST_PIXELS = 100, 16
 
-_FEWEST_IN_A_PIECE = 2
+_FEWEST_IN_A_PIECE = 4
 _MARK = ", level "
 
 

@@ -106,6 +106,25 @@ def test_a_sprite_being_drawn_holds_up_no_mesh_not_even_its_own(game, monkeypatc
         assert media.icon is game.library.build("drawn.py", "icon", thing.appearance)
 
 
+def test_objects_are_built_in_the_order_of_their_latest_distances(media):
+    media.write(BEAST, "beast.py")
+    order, is_held, gate = [], threading.Event(), threading.Event()
+    with MediaLibrary(media.root, workers=1, placeholders=False) as library:
+        game = Game(media, library)
+        thing, first = game.spawn()
+        first.wait(30)
+        first.on_report(lambda: (is_held.set(), gate.wait(30)))  # which keeps the one quick thread busy
+        thing.appearance["wound"] = 1
+        assert is_held.wait(30)
+        herd = {distance: game.spawn(size=distance) for distance in (9, 3, 12, 6)}
+        for distance, (thing, shown) in herd.items():
+            library.set_distance(thing, distance)
+            shown.on_report(lambda distance=distance: order.append(distance))
+        gate.set()
+        assert all(shown.wait(30) for _, shown in herd.values())
+    assert list(dict.fromkeys(order)) == [3, 6, 9, 12]
+
+
 def test_the_nearest_go_first_and_a_full_lane_stops_no_other():
     order, gate = [], threading.Event()
 
