@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from builder_api.core.arguments import number
-from builder_api.core.arrays import Array, to_array
+from builder_api.core.arrays import Array, as_array
 from builder_api.core.errors import ScriptError, describe, did_you_mean
 
 Color: TypeAlias = str | Sequence[float]
@@ -58,7 +58,7 @@ def channels_of(colors: Array, name: str, shape: tuple[int | None, ...]) -> Arra
     """Many colours as float32 from 0 to 1, from such floats or from uint8."""
     if colors.dtype.kind in "iu" and colors.dtype != np.uint8 and colors.max(initial=0) > 1:
         raise ScriptError(f"{name} has whole numbers above 1. Divide by 255, or use .astype(np.uint8).")
-    return to_array(colors / 255 if colors.dtype == np.uint8 else colors, name, shape).clip(0, 1)
+    return as_array(colors / 255 if colors.dtype == np.uint8 else colors, name, shape).clip(0, 1)
 
 
 def mix_colors(first: Color, second: Color, amount: float = 0.5) -> Rgba:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, cross
 
 
 def product(second: Array, first: Array) -> Array:
     """The turn `first`, followed by `second`."""
-    (a, b, c, d), (x, y, z, w) = np.moveaxis(second, -1, 0), np.moveaxis(first, -1, 0)
+    (a, b, c, d), (x, y, z, w) = ([it[..., i] for i in range(4)] for it in (second, first))
     vector = d * x + a * w + b * z - c * y, d * y + b * w + c * x - a * z, d * z + c * w + a * y - b * x
     return np.stack([*vector, d * w - a * x - b * y - c * z], axis=-1)
 
@@ -18,13 +18,13 @@ def about(axes: Array, radians: Array) -> Array:
 
 
 def applied(turns: Array, vectors: Array) -> Array:
-    twice = 2 * np.cross(turns[..., :3], vectors)
-    return np.asarray(vectors + turns[..., 3:] * twice + np.cross(turns[..., :3], twice))
+    twice = 2 * cross(turns[..., :3], vectors)
+    return np.asarray(vectors + turns[..., 3:] * twice + cross(turns[..., :3], twice))
 
 
 def of_matrices(matrices: Array) -> Array:
     """The rotation nearest to each 3x3 matrix."""
-    (a, b, c), (d, e, f), (g, h, i) = np.moveaxis(matrices.reshape(-1, 3, 3).astype(np.float64), 0, 2)
+    (a, b, c), (d, e, f), (g, h, i) = matrices.reshape(-1, 3, 3).astype(np.float64).transpose(1, 2, 0)
     # For a true rotation, each row is the quaternion times four of one of its components.
     rows = np.array(
         [
@@ -40,8 +40,12 @@ def of_matrices(matrices: Array) -> Array:
 
 def axes_of(matrices: Array) -> Array:
     """The 3x3 rotation in each matrix, without its scale. A mirror counts as a negative scale."""
-    after, _, before = np.linalg.svd(matrices[..., :3, :3])
-    axes = after @ before
+    linear = matrices[..., :3, :3]
+    lengths = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
+    axes = linear / np.where(lengths > 0, lengths, 1)[..., None, :]
+    if np.abs(axes.swapaxes(-1, -2) @ axes - np.eye(3)).max(initial=0) > 1e-6:  # sheared or flattened
+        after, _, before = np.linalg.svd(linear)
+        axes = after @ before
     return np.asarray(axes * np.sign(np.linalg.det(axes))[..., None, None])
 
 

@@ -163,7 +163,7 @@ def openness(
                 wanted = (full << np.uint64(max(low - 64 * word, 0))) & (
                     full >> np.uint64(max(64 * word + 63 - high, 0))
                 )
-                hits |= columns[y, x, word] & wanted
+                hits |= columns[np.uint64(y), np.uint64(x), np.uint64(word)] & wanted
             weight = int(abs(facing) * 1024) + 1
             light[i, 0], light[i, 1] = light[i, 0] + weight * (hits == 0), light[i, 1] + weight
     return light
@@ -183,10 +183,16 @@ def _cell(place: float | np.float32) -> int:
 def _voxelise(columns: Array, seen: Array, a: int, b: int, c: int) -> None:
     top, bottom = min(seen[a, 1], seen[b, 1], seen[c, 1]), max(seen[a, 1], seen[b, 1], seen[c, 1])
     left, right = min(seen[a, 0], seen[b, 0], seen[c, 0]), max(seen[a, 0], seen[b, 0], seen[c, 0])
+    first_row, last_row = max(int(np.ceil(top)), 0), min(int(bottom), _GRID - 1)
+    if first_row > last_row or np.ceil(left) > right:  # it falls between the cells
+        return
     edges = _, second, third = _edges(seen[a, 0], seen[a, 1], seen[b, 0], seen[b, 1], seen[c, 0], seen[c, 1])
     if abs(second[0]) + abs(second[1]) < 1e9:
-        for y in range(max(int(np.ceil(top)), 0), min(int(bottom) + 1, _GRID)):
+        to_b, to_c = seen[b, 2] - seen[a, 2], seen[c, 2] - seen[a, 2]
+        across, down = to_b * second[0] + to_c * third[0], to_b * second[1] + to_c * third[1]
+        origin = seen[a, 2] + to_b * second[2] + to_c * third[2]
+        for y in range(first_row, last_row + 1):
+            level = origin + down * y
             for x in _span(edges, y, 0.0, max(left, 0.0), min(right, _GRID - 1.0)):
-                depth = seen[a, 2] + (seen[b, 2] - seen[a, 2]) * (second[0] * x + second[1] * y + second[2])
-                z = _cell(depth + (seen[c, 2] - seen[a, 2]) * (third[0] * x + third[1] * y + third[2]) - _GRID / 2)
-                columns[y, x, z >> 6] |= np.uint64(1) << np.uint64(z & 63)
+                z = np.uint64(int(level + across * x) & (_GRID - 1))
+                columns[np.uint64(y), np.uint64(x), z >> np.uint64(6)] |= np.uint64(1) << (z & np.uint64(63))

@@ -240,37 +240,50 @@ def _cells(flat: Array, t: int, size: float) -> tuple[int, int, int, int]:
     return int(left / size), int(right / size) + 1, int(top / size), int(bottom / size) + 1
 
 
+@inlined
+def _columns(flat: Array, edge: int, row: int, size: float, slack: float) -> tuple[int, int]:
+    """The first cell of a row that an edge comes near, and the one after the last. With none, the first is huge."""
+    x, y, end = np.float64(flat[edge, 0]), np.float64(flat[edge, 1]), following(edge)
+    dx, dy, top, bottom = flat[end, 0] - x, flat[end, 1] - y, row * size - slack - y, (row + 1) * size + slack - y
+    if min(dy, 0.0) > bottom or max(dy, 0.0) < top:
+        return 1 << 30, 0
+    early, late = (min(max(top / dy, 0.0), 1.0), min(max(bottom / dy, 0.0), 1.0)) if dy else (0.0, 1.0)
+    left, right = x + min(dx * early, dx * late), x + max(dx * early, dx * late)
+    return int(max(left - slack, 0.0) / size), int((right + slack) / size) + 1
+
+
 @helper
 def _overlap(flat: Array, members: Array, rim: Array, width: float, height: float) -> tuple[int, int]:
-    """Two triangles that overlap, or -1. Since none is turned over, an overlap must reach the rim."""
+    """Two triangles that overlap, or -1. Since none is turned over, an edge of the rim must lie on the other one."""
     if len(members) < 2 or not width * height > 0:
         return -1, -1
-    size, entries = max(np.sqrt(2 * width * height / len(members)), max(width, height) / len(members)) / 2, 1 << 60
-    while entries > 8 * len(members):
-        size, entries = 2 * size, 0
-        for t in members:
-            left, right, top, bottom = _cells(flat, t, size)
-            entries += (right - left) * (bottom - top)
-    columns = int(width / size) + 2
-    keys, owners, entries = np.empty(entries, np.int32), np.empty(entries, np.int32), 0
-    for number, t in enumerate(members):
-        left, right, top, bottom = _cells(flat, t, size)
-        for y in range(top, bottom):
-            for x in range(left, right):
-                keys[entries], owners[entries] = y * columns + x, number
-                entries += 1
-    starts, held = group_by(keys, columns * (int(height / size) + 2))
-    tested, slack = np.full(len(members), -1, np.int32), 2e-6 * width
+    length, slack = 0.0, 2e-6 * width
     for edge in rim:
-        t = edge // 3
+        length += abs(flat[edge, 0] - flat[following(edge), 0]) + abs(flat[edge, 1] - flat[following(edge), 1])
+    size = max(np.sqrt(2 * width * height / len(members)), max(width, height, length / 16) / len(members), 8 * slack)
+    columns, most = int(width / size) + 2, int(2 * length / size) + 9 * len(rim)
+    keys, owners, entries = np.empty(most, np.int32), np.empty(most, np.int32), 0
+    for edge in rim:
+        one, other = flat[edge, 1], flat[following(edge), 1]
+        for row in range(int(max(min(one, other) - slack, 0.0) / size), int((max(one, other) + slack) / size) + 1):
+            left, right = _columns(flat, edge, row, size, slack)
+            for column in range(left, min(right, left + most - entries)):
+                keys[entries], owners[entries] = row * columns + column, edge // 3
+                entries += 1
+    starts, held = group_by(keys[:entries], columns * (int(height / size) + 2))
+    for t in members:
         left, right, top, bottom = _cells(flat, t, size)
-        for y in range(top, bottom):
-            for place in range(starts[y * columns + left], starts[y * columns + right]):
-                number = owners[held[place]]
-                if tested[number] != t:
-                    tested[number], other = t, members[number]
-                    if other != t and not (_is_clear(flat, t, other, slack) or _is_clear(flat, other, t, slack)):
-                        return t, other
+        for row in range(top, bottom):
+            first, last = left, right
+            if right - left > 2 and starts[row * columns + left] < starts[row * columns + right]:
+                first, last = right, left  # a sliver, as in a fan, crosses few of the cells around it
+                for edge in range(3 * t, 3 * t + 3):
+                    near, far = _columns(flat, edge, row, size, slack)
+                    first, last = min(first, near), max(last, far)
+            for place in range(starts[row * columns + first], starts[row * columns + last]):
+                other = owners[held[place]]
+                if other != t and not (_is_clear(flat, t, other, slack) or _is_clear(flat, other, t, slack)):
+                    return other, t
     return -1, -1
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from builder_api.core.arrays import Array, unit
+from builder_api.core.arrays import Array, cross, unit
 
 
 def signed_area(outline: Array) -> float:
@@ -34,10 +34,12 @@ def triangulate(points: Array, corners: Array, sizes: Array) -> Array:
         return triangles
     # A fan is right unless one of its triangles faces backwards.
     a, b, c = (np.take(points, corners[places], axis=0) for places in triangles.T)
-    facings = np.cross(b - a, c - a).astype(np.float64)
+    facings = cross(b - a, c - a).astype(np.float64)
     owners = np.arange(len(sizes)).repeat(counts)
     normals = np.stack([np.bincount(owners, axis, len(sizes)) for axis in facings.T], axis=1)
-    folded = np.unique(owners[np.einsum("ij,ij->i", facings, normals[owners]) < 0])
+    if not len(folded := owners[np.einsum("ij,ij->i", facings, normals.take(owners, axis=0)) < 0]):
+        return triangles
+    folded = np.unique(folded)
     quads = folded[sizes[folded] == 4]
     triangles[firsts[quads]], triangles[firsts[quads] + 1] = starts[quads, None] + np.array([[[0, 1, 3]], [[1, 2, 3]]])
     for polygon in folded[sizes[folded] > 4]:
@@ -52,5 +54,7 @@ def across(normals: Array) -> tuple[Array, Array]:
     """Right and up, as seen by someone whom each unit normal points at. Up is the world's where that is possible."""
     x, y, z = normals.T
     is_level = np.abs(y) > 0.9999
-    right = unit(np.stack([np.where(is_level, np.abs(y), z), -x * np.sign(y) * is_level, -x * ~is_level], axis=1))
-    return right, np.cross(normals, right)
+    right = np.empty_like(normals)
+    right[:, 0], right[:, 1], right[:, 2] = np.where(is_level, np.abs(y), z), -x * np.sign(y) * is_level, -x * ~is_level
+    right = unit(right)
+    return right, cross(normals, right)

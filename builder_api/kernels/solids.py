@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from builder_api.core.arrays import Array
+from builder_api.kernels.weld import components
 
 Operation: TypeAlias = Literal["|", "-", "&"]
 
@@ -23,7 +24,8 @@ def solid(points: Array, triangles: Array, first_face: int) -> Any:
     else:
         return None
     # Pieces that were only put together may pass through one another. Those that face inward are hollows.
-    pieces = whole.decompose()
+    is_one_piece = not components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel()).any()
+    pieces = [whole] if is_one_piece else whole.decompose()
     if len(pieces) > 1 and all(piece.volume() > 0 for piece in pieces):
         return manifold3d.Manifold.batch_boolean(pieces, manifold3d.OpType.Add)
     return whole

@@ -7,7 +7,7 @@ import numpy as np
 
 from builder_api.core import limits
 from builder_api.core.arguments import Pair, number, pair, whole
-from builder_api.core.arrays import Array, sealed, to_array
+from builder_api.core.arrays import Array, rolled, sealed, to_array
 from builder_api.core.errors import ScriptError, describe
 from builder_api.kernels.polygons import signed_area
 
@@ -34,17 +34,16 @@ def curve(points: Points, steps: int = 8, *, closed: bool = False) -> Array:
     knots, steps = point_rows(points, "points", None, 2, closed=closed), whole(steps, "steps", 1)
     limits.VERTICES.check(len(knots) * steps, "The curve")
     ends = (knots[-1], knots[0], knots[1]) if closed else (2 * knots[0] - knots[1], 2 * knots[-1] - knots[-2])
-    padded = np.vstack([ends[0], knots, *ends[1:]])
+    padded = np.concatenate([ends[:1], knots, ends[1:]])
     # Centripetal Catmull-Rom, which makes no loop between unevenly spaced points.
     chords = np.diff(padded, axis=0)
-    spans = np.linalg.norm(chords, axis=1, keepdims=True) ** 0.5
+    spans = np.einsum("ij,ij->i", chords, chords)[:, None] ** 0.25
     slopes = (chords[:-1] / spans[:-1] * spans[1:] + chords[1:] / spans[1:] * spans[:-1]) / (spans[:-1] + spans[1:])
-    t = (np.arange(steps) / steps)[:, None]
-    start, chord, leaving, arriving = (
-        rows[:, None] for rows in (padded[1:-2], chords[1:-1], slopes[:-1] * spans[1:-1], slopes[1:] * spans[1:-1])
-    )
-    line = start + chord * t * t * (3 - 2 * t) + leaving * t * (1 - t) ** 2 - arriving * t * t * (1 - t)
-    return sealed(np.vstack([*line, *([] if closed else [knots[-1]])]))
+    t = np.arange(steps) / steps
+    shares = np.array([np.ones(steps), t * t * (3 - 2 * t), t * (1 - t) ** 2, t * t * (t - 1)])
+    terms = np.array([padded[1:-2], chords[1:-1], slopes[:-1] * spans[1:-1], slopes[1:] * spans[1:-1]])
+    line = shares.T @ terms.transpose(1, 0, 2)
+    return sealed(np.concatenate([line.reshape(-1, knots.shape[1]), knots[:0] if closed else knots[-1:]]))
 
 
 def point_rows(points: Points, name: str, width: int | None, least: int, *, closed: bool = False) -> Array:
@@ -52,7 +51,7 @@ def point_rows(points: Points, name: str, width: int | None, least: int, *, clos
     if not isinstance(points, Iterable):
         raise ScriptError(f"{name} must be a list of points, not {describe(points)}.")
     rows = to_array(points if isinstance(points, np.ndarray) else list(points), name, (None, width), np.float64)
-    is_new = np.abs(rows - np.roll(rows, -1, axis=0)).max(axis=1, initial=0) > 1e-9 * np.abs(rows).max(initial=0)
+    is_new = np.abs(rows - rolled(rows, -1)).max(axis=1, initial=0) > 1e-9 * np.abs(rows).max(initial=0)
     is_new[-1:] |= not closed
     if is_new.sum() < least:
         raise ScriptError(f"{name} needs at least {least} different points.")

@@ -95,6 +95,11 @@ def _trigger(plain: Trigger, first: Cue, options: Mapping[str, Any]) -> Trigger:
                     raise ScriptError(
                         f'arguments must be like {{"strength": b.slider(1, 0, 2)}}, not {describe(given)}.'
                     )
+                if conditional := [name for name, it in given.items() if it.when is not None]:
+                    raise ScriptError(
+                        f'The argument "{conditional[0]}" has a when=, which only parameters take. To offer it '
+                        "for some values alone, leave it out of arguments with an if."
+                    )
                 changes[key] = tuple(structs.replace(it.parameter, name=text(name, key)) for name, it in given.items())
             case "group" | "then":
                 changes[key] = name_or_none(given, key)

@@ -73,9 +73,10 @@ class Keys:
         self._glides = np.array([channel.interpolation != "step" for channel in channels])
         self._turns = np.array([channel.path == "rotation" for channel in channels])
 
-    def at(self, time: float) -> Array:
-        """A row of four for each channel."""
-        after = self._order.searchsorted(self._starts + np.float32(max(time, 0.0) + 0.0).view(np.int32), "right")
+    def at(self, time: float | Array) -> Array:
+        """A row of four for each channel; or, of a single channel, for each of some times."""
+        bits = np.asarray(np.maximum(time, 0.0) + 0.0, np.float32).view(np.int32)
+        after = self._order.searchsorted(self._starts + bits, "right")
         before, after = np.maximum(after - 1, self._firsts), np.minimum(after, self._lasts)
         start, first, second = (
             it.astype(np.float64) for it in (self._times[before], self._values[before], self._values[after])
@@ -187,8 +188,7 @@ class Clip(Struct, frozen=True, eq=False):
 
 def sampled(channel: Channel, times: Array) -> Array:
     """A checked channel's value at each of some times."""
-    keys = Keys([channel])
-    return np.array([keys.at(time)[0, : WIDTHS[channel.path]] for time in times.tolist()])
+    return Keys([channel]).at(times.astype(np.float64))[:, : WIDTHS[channel.path]]
 
 
 def _rekeyed(channel: Channel, times: Array, values: Array | None = None) -> Channel:
@@ -198,6 +198,8 @@ def _rekeyed(channel: Channel, times: Array, values: Array | None = None) -> Cha
 
 def _stretch(channel: Channel, start: float, end: float) -> Channel:
     ends = np.array([start, end], np.float32)
+    if start == channel.times[0] == 0 and ends[1] == channel.times[-1]:
+        return channel
     first, last = sampled(channel, ends)
     if ends[0] == ends[1]:
         return _rekeyed(channel, np.zeros(1), first[None])

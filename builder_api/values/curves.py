@@ -59,18 +59,20 @@ def extent(values: Array) -> float:
 
 def needed(times: Array, values: Array, tolerance: float) -> Array:
     """The numbers of those keys between which straight lines pass within `tolerance` of all the others."""
-    kept, rounds = np.unique([0, len(times) - 1]), 0
+    is_kept, columns = np.zeros(len(times), bool), np.ascontiguousarray(values.T)
+    is_kept[0] = is_kept[-1] = True
+    rounds = 0
     while True:
-        lines = np.array([np.interp(times, times[kept], column[kept]) for column in values.T])
-        errors = np.abs(lines - values.T).max(axis=0)
+        (kept,) = is_kept.nonzero()
+        stations = times[kept]
+        errors = np.abs(np.array([np.interp(times, stations, it) for it in columns[:, kept]]) - columns).max(axis=0)
         errors[kept] = 0
         if errors.max() <= tolerance:
             return kept
         worst = np.maximum.reduceat(errors, kept[:-1])
         if (rounds := rounds + 1) > _CAREFUL_ROUNDS:  # splitting at the worst key takes a round for each wave
-            added = ((kept[:-1] + kept[1:]) // 2)[worst > tolerance]
+            added = (kept[:-1] + kept[1:]) // 2
         else:
-            stretches = np.arange(len(worst)).repeat(np.diff(kept))
-            peaks = np.flatnonzero((errors[:-1] == worst[stretches]) & (errors[:-1] > tolerance))
-            added = peaks[np.unique(stretches[peaks], return_index=True)[1]]
-        kept = np.union1d(kept, added)
+            is_peak = errors[:-1] == worst.repeat(kept[1:] - kept[:-1])
+            added = np.minimum.reduceat(np.where(is_peak, np.arange(len(is_peak)), len(times)), kept[:-1])
+        is_kept[added[worst > tolerance]] = True

@@ -1,7 +1,6 @@
 """The array arithmetic behind Mesh's methods."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 
 import numpy as np
 
@@ -9,6 +8,8 @@ from builder_api.core.arguments import Vector
 from builder_api.core.arrays import Array, sealed
 from builder_api.core.errors import ScriptError
 from builder_api.values.pieces import Submesh
+
+_LAST_JOINT = 0xFFFF
 
 
 def shifted(points: Array, offset: Vector) -> Array:
@@ -50,17 +51,20 @@ def random_spots(points: Array, triangles: Array, draws: Array) -> tuple[Array, 
 def summed_normals(points: Array, triangles: Array, groups: Array) -> Array:
     """For each vertex, the sum of the normals of the triangles around its group, each weighted by its angle there."""
     facing, areas, edges = _faces(points, triangles)
-    angles = np.arctan2(2 * areas, -np.einsum("ijk,ijk->jk", edges, edges[:, [2, 0, 1]]))
+    inner = np.array([np.einsum("ij,ij->j", edges[:, corner], edges[:, corner - 1]) for corner in range(3)])
+    angles = np.arctan2(2 * areas, -inner)
     angles /= np.where(areas > 0, 2 * areas, 1)
-    corners = groups[triangles.T].ravel()
-    sums = [np.bincount(corners, (angles * axis).ravel(), len(points))[groups] for axis in facing]
-    return np.stack(sums, axis=1).astype(np.float64)
+    corners = groups.astype(np.intp).take(triangles.T).ravel()
+    sums = [np.bincount(corners, (angles * axis).ravel(), len(points)) for axis in facing]
+    return np.stack(sums, axis=1, dtype=np.float64).take(groups, axis=0)
 
 
 def _faces(points: Array, triangles: Array) -> tuple[Array, Array, Array]:
     """Normals at twice the length of the area (axis, triangle), the areas, and the edges (axis, edge, triangle)."""
     corners = np.take(points.T.astype(np.float64), triangles.T, axis=1)
-    edges = corners[:, [1, 2, 0]] - corners
+    edges = np.empty_like(corners)
+    for corner in range(3):
+        np.subtract(corners[:, corner - 2], corners[:, corner], out=edges[:, corner])
     (ux, uy, uz), (vx, vy, vz) = edges[:, 0], edges[:, 1]
     facing = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
     return facing, np.sqrt(np.einsum("ij,ij->j", facing, facing)) / 2, edges
@@ -68,34 +72,49 @@ def _faces(points: Array, triangles: Array) -> tuple[Array, Array, Array]:
 
 def strongest_four(weights_by_joint: Mapping[int, Array], vertex_count: int) -> tuple[Array, Array]:
     """The joints and weights arrays of a mesh."""
-    table = np.zeros((vertex_count, max(4, len(weights_by_joint))), np.float32)
-    numbers = np.zeros(table.shape[1], np.uint16)
-    for column, (joint, weights) in enumerate(weights_by_joint.items()):
-        table[:, column], numbers[column] = weights, joint
-    if (table < 0).any():
-        raise ScriptError("A skin weight cannot be negative.")
-    return _strongest(np.broadcast_to(numbers, table.shape), table)
+    ranks = np.zeros((4, vertex_count), np.int64)
+    for joint, weights in weights_by_joint.items():
+        moved = np.flatnonzero(weights != 0)
+        if (shares := weights[moved]).min(initial=0) < 0:
+            raise ScriptError("A skin weight cannot be negative.")
+        best = ranks.take(moved, axis=1)
+        _rank(best, joint, shares)
+        for row, ranked in zip(ranks, best, strict=True):
+            row[moved] = ranked
+    return _ranked_skin(ranks)
 
 
 def merged_skin(joints: Array, weights: Array) -> tuple[Array, Array]:
-    """The same, from rows of any length, in which a joint may stand more than once."""
-    order = np.argsort(joints, axis=1, kind="stable")
-    joints, weights = np.take_along_axis(joints, order, axis=1), np.take_along_axis(weights, order, axis=1)
-    for column in range(1, joints.shape[1]):
-        repeated = weights[:, column - 1] * (joints[:, column] == joints[:, column - 1])
-        weights[:, column] += repeated
-        weights[:, column - 1] -= repeated
-    return _strongest(joints, weights)
+    """The same, from short rows in which a joint may stand more than once."""
+    numbers, shares = np.ascontiguousarray(joints.T, np.uint16), np.array(weights.T, np.float32, order="C")
+    ranks = np.zeros((4, len(joints)), np.int64)
+    for column, (joint, share) in enumerate(zip(numbers, shares, strict=True)):
+        repeated = shares[column + 1 :] * (numbers[column + 1 :] == joint)
+        shares[column + 1 :] -= repeated
+        _rank(ranks, joint, share + repeated.sum(axis=0))
+    return _ranked_skin(ranks)
 
 
-def _strongest(joints: Array, weights: Array) -> tuple[Array, Array]:
-    columns = np.argsort(-weights, axis=1, kind="stable")[:, :4]
-    shares = np.take_along_axis(weights, columns, axis=1)
-    totals = shares.sum(axis=1, keepdims=True)
-    chosen = np.take_along_axis(joints, columns, axis=1) * (shares > 0)
-    return sealed(chosen), sealed(shares / np.where(totals > 0, totals, 1))
+def _rank(ranks: Array, joints: Array | int, weights: Array) -> None:
+    """Keep four falling rows of numbers, each a weight's bits, which rise with it, and then its joint's."""
+    entry = weights.astype(np.float32).view(np.int32).astype(np.int64) << 16 | _LAST_JOINT - joints
+    for row in ranks:
+        weaker = np.minimum(row, entry)
+        np.maximum(row, entry, out=row)
+        entry = weaker
+
+
+def _ranked_skin(ranks: Array) -> tuple[Array, Array]:
+    shares = (ranks >> 16).astype(np.int32).view(np.float32)
+    totals, joints = shares.sum(axis=0), ~ranks.astype(np.uint16) * (shares > 0)
+    return sealed(np.stack(list(joints), axis=1)), sealed(np.stack(list(shares / np.where(totals > 0, totals, 1)), 1))
 
 
 def merge_neighbours(submeshes: Iterable[Submesh]) -> tuple[Submesh, ...]:
-    runs = groupby(submeshes, lambda submesh: (submesh.name, submesh.slot))
-    return tuple(Submesh(name, slot, sum(submesh.count for submesh in run)) for (name, slot), run in runs)
+    merged: list[Submesh] = []
+    for it in submeshes:
+        if merged and (last := merged[-1]).name == it.name and last.slot == it.slot:
+            merged[-1] = Submesh(it.name, it.slot, last.count + it.count)
+        else:
+            merged.append(it)
+    return tuple(merged)

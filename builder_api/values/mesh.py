@@ -153,13 +153,11 @@ class Mesh(Struct, frozen=True, eq=False):
     def with_colors(self, colors: Color | ArrayLike) -> "Mesh":
         """Paint the vertices: one colour, or rows of sRGB (3 or 4 numbers from 0 to 1), one for each."""
         count = len(self.positions)
-        painted = np.ones((count, 4), np.float32)
         if np.ndim(colors) < 2:
-            painted[:] = rgba(colors)
-        else:
-            width = 3 if np.shape(colors)[1] == 3 else 4
-            painted[:, :width] = channels_of(np.asarray(colors), "colors", (count, width))
-        return structs.replace(self, colors=sealed(to_linear(painted)))
+            return structs.replace(self, colors=sealed(to_linear([rgba(colors)]).repeat(count, axis=0)))
+        width, painted = 3 if np.shape(colors)[1] == 3 else 4, np.ones((count, 4), np.float32)
+        painted[:, :width] = to_linear(channels_of(np.asarray(colors), "colors", (count, width)))
+        return structs.replace(self, colors=sealed(painted))
 
     def with_uvs(self, uvs: ArrayLike, *, second: bool = False) -> "Mesh":
         """Replace the first or the second UV set with (n, 2) numbers. (0, 0) is a texture's top left."""

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from builder_api.core.arguments import Vector
-from builder_api.core.arrays import Array, check_array, check_indices, seal_fields
+from builder_api.core.arrays import Array, check_array, check_indices, seal_fields, sealed
 from builder_api.core.errors import ScriptError
 
 DEFAULT_SLOT = "default"
@@ -45,8 +45,9 @@ class Morph(Struct, frozen=True, eq=False):
     @staticmethod
     def sparse(name: str, offsets: Array, normal_offsets: Array) -> "Morph":
         """From a row for every vertex."""
-        changed = np.flatnonzero(offsets.any(axis=1) | normal_offsets.any(axis=1))
-        rows = (array[changed].astype(np.float32) for array in (offsets, normal_offsets))
+        x, y, z = ((offsets != 0) | (normal_offsets != 0)).T
+        changed = np.flatnonzero(x | y | z)
+        rows = (sealed(array.take(changed, axis=0).astype(np.float32)) for array in (offsets, normal_offsets))
         return Morph(name, changed.astype(np.uint32), *rows)
 
     def dense(self, vertex_count: int) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from builder_api.core.arrays import Array, sealed, unit
+from builder_api.core.arrays import Array, cross, sealed, unit
 from builder_api.core.memo import memoised
 from builder_api.kernels import skinning, weld
 from builder_api.kernels.nearest import nearest
@@ -130,7 +130,7 @@ class _Surface:
 
 def _shares_under(points: Array, triangles: Array) -> Array:
     """How much of each corner makes the spot of its triangle that lies under a point, or near to that."""
-    facing = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    facing = cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     spokes = triangles - points[:, None]
-    areas = np.einsum("ijk,ik->ij", np.cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]]), facing).clip(1e-60)
+    areas = np.einsum("ijk,ik->ij", cross(spokes[:, [1, 2, 0]], spokes[:, [2, 0, 1]]), facing).clip(1e-60)
     return np.asarray((areas / areas.sum(axis=1, keepdims=True)).astype(np.float32))

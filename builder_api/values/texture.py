@@ -56,12 +56,17 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     @property
     def pixels(self) -> Array:
         """(height, width, 4) float32 from 0 to 1, with no gamma change and straight alpha."""
-        return sealed(np.divide(self._rgba(), _FULL_SCALE[self.stored.dtype], dtype=np.float32))
+        return sealed(np.divide(_as_rgba(self.stored), _FULL_SCALE[self.stored.dtype], dtype=np.float32))
 
     @property
     def rgba8(self) -> Array:
         """(height, width, 4) uint8."""
-        return self._rgba() if self.stored.dtype == np.uint8 else (self.pixels * 255 + 0.5).astype(np.uint8)
+        if self.stored.dtype == np.uint8:
+            return _as_rgba(self.stored)
+        levels = np.divide(self.stored, _FULL_SCALE[self.stored.dtype], dtype=np.float32)
+        levels *= 255
+        levels += 0.5
+        return _as_rgba(levels.astype(np.uint8))
 
     def mapped(
         self,
@@ -112,16 +117,6 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
     stamp = stamping.stamp
     scatter = stamping.scatter
 
-    def _rgba(self) -> Array:
-        channels = self.stored.shape[2]
-        if channels == 4:
-            return self.stored
-        wide = np.empty((self.height, self.width, 4), self.stored.dtype)
-        for channel in range(3):  # several times faster than all at once
-            wide[..., channel] = self.stored[..., channel if channels == 3 else 0]
-        wide[..., 3] = self.stored[..., 1] if channels == 2 else _FULL_SCALE[self.stored.dtype]
-        return wide
-
     def check(self) -> None:
         """Raise if this is not a usable texture."""
         instance(self.sampler, Sampler, "The texture's sampler")
@@ -133,3 +128,14 @@ class Texture(Struct, frozen=True, eq=False, tag=True):
 
     def __repr__(self) -> str:
         return f"<Texture {self.width}x{self.height}>"
+
+
+def _as_rgba(stored: Array) -> Array:
+    channels = stored.shape[2]
+    if channels == 4:
+        return stored
+    wide = np.empty((*stored.shape[:2], 4), stored.dtype)
+    for channel in range(3):  # several times faster than all at once
+        wide[..., channel] = stored[..., channel if channels == 3 else 0]
+    wide[..., 3] = stored[..., 1] if channels == 2 else _FULL_SCALE[stored.dtype]
+    return wide

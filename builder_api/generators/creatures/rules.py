@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from builder_api.core import arguments
 from builder_api.core.arguments import Pair
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, cross
 from builder_api.core.errors import ScriptError
 from builder_api.generators.creatures.layout import Placed
 
@@ -83,7 +83,7 @@ def _breaches(rules: GrowthRules, it: Placed, parent: Placed | None) -> Iterator
     if rules.turn is not None and not is_ball and it.tissue.kind != "internal" and outward.any():
         # An ellipsoid points nowhere, so what counts is where its outer side has been turned to.
         way = np.subtract(it.blob.end, it.blob.start) if it.is_long else it.turn @ outward
-        angle = math.degrees(math.atan2(np.linalg.norm(np.cross(way, outward)), way @ outward))
+        angle = math.degrees(math.atan2(np.linalg.norm(cross(way, outward)), way @ outward))
         if angle > rules.turn + 1e-4:
             yield "turn", f'it is turned {angle:.5g} degrees from straight out of "{name}", and may turn {rules.turn:g}'
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from builder_api.core.arguments import pair
-from builder_api.core.arrays import Array, unit
+from builder_api.core.arrays import Array, cross, unit
 from builder_api.core.memo import memoised
 from builder_api.generators.plants.habit import Branching
 
@@ -92,7 +92,7 @@ def _sprouted(parents: Shoots, level: Branching, chance: np.random.Generator, is
     turn = np.radians(order * level.spiral + 50 * jitter[:, 2])[:, None]
     if level.spiral % 180:
         turn += 2 * np.pi * dice[parent * level.count, 5:6]
-    outward = np.cos(turn) * across + np.sin(turn) * np.cross(ahead, across)
+    outward = np.cos(turn) * across + np.sin(turn) * cross(ahead, across)
     heading = unit(np.cos(tilt) * ahead + np.sin(tilt) * outward).astype(np.float32)
 
     length = level.length * np.interp(share, np.linspace(0, 1, len(level.profile)), level.profile)
@@ -110,8 +110,8 @@ def _sprouted(parents: Shoots, level: Branching, chance: np.random.Generator, is
 
 
 def _course(heading: Array, roll: Array, level: Branching, dice: Array) -> Array:
-    level_side = unit(np.cross(heading, UP) + np.array([1e-4, 0, 0], np.float32))
-    across = np.cos(roll) * level_side + np.sin(roll) * np.cross(heading, level_side)
+    level_side = unit(cross(heading, UP) + np.array([1e-4, 0, 0], np.float32))
+    across = np.cos(roll) * level_side + np.sin(roll) * cross(heading, level_side)
     phases, pace = 2 * np.pi * dice[:, :3], 5 + 9 * dice[:, 3:6]
     wobble = np.sin(phases + pace * np.linspace(0, 1, STEPS, dtype=np.float32)[:, None, None])
     wobble[0] -= 0.7 * wobble.cumsum(axis=0).mean(axis=0)  # so that it keeps its course, and the crown its outline

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import structs
 
-from builder_api.core.arrays import Array, unit
+from builder_api.core.arrays import Array, cross, unit
 from builder_api.generators.plants.branching import Shoots
 from builder_api.generators.plants.canopy import Canopy
 from builder_api.generators.plants.habit import Species
@@ -33,7 +33,7 @@ def wood(kind: Species, depth: int, shoots: Shoots, canopy: Canopy, detail: floa
     middles, ahead, across = (it[:, :, None] for it in shoots.along(rows, shares))
     around = np.linspace(0, 1, sides + 1, dtype=np.float32)
     angle = 2 * np.pi * (around % 1)
-    normals = np.cos(angle)[:, None] * across + np.sin(angle)[:, None] * np.cross(ahead, across)
+    normals = np.cos(angle)[:, None] * across + np.sin(angle)[:, None] * cross(ahead, across)
 
     widths = np.outer(1 - kind.levels[depth].taper * shares, np.ones_like(around))
     if depth == 0:
@@ -72,9 +72,9 @@ def leaves(kind: Species, sprigs: Shoots, canopy: Canopy, detail: float, foliage
     sideways = np.linspace(-0.5, 0.5, 3 if sprig.fold and detail >= 0.3 else 2, dtype=np.float32)[:, None]
     if not sprig.fold:  # turned toward the light, so that few are seen on edge
         chord = unit(middles[:, -1, 0] - middles[:, 0, 0])
-        broadside = np.cross(chord, canopy.at(middles[:, -1, 0])[0])
+        broadside = cross(chord, canopy.at(middles[:, -1, 0])[0])
         across = unit(broadside + 0.55 * across[:, 0, 0])[:, None, None]
-    facing = np.cross(across, ahead)
+    facing = cross(across, ahead)
     width = (drawn.length[rows] * (sprig.aspect * wider / longer))[:, :, None, None]
     points = middles + width * (sideways * across - sprig.fold * np.abs(sideways) * facing)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from builder_api.core.arguments import number, whole
-from builder_api.core.arrays import Array, sealed, unit
+from builder_api.core.arrays import Array, cross, sealed, unit
 from builder_api.values.mesh import Mesh
 from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
@@ -16,7 +16,7 @@ _CORNER_UVS = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
 _RIGHT = np.array([(1, 0, 0), (0, 0, -1), (-1, 0, 0), (0, 0, 1), (1, 0, 0), (1, 0, 0)], np.float32)
 _UP = np.array([(0, 1, 0)] * 4 + [(0, 0, -1), (0, 0, 1)], np.float32)
 
-_NORMALS = sealed(np.repeat(np.cross(_RIGHT, _UP), 4, axis=0))
+_NORMALS = sealed(np.repeat(cross(_RIGHT, _UP), 4, axis=0))
 _UVS = sealed(np.tile(_CORNER_UVS, (6, 1)))
 _CORNERS = _NORMALS / 2 + (_UVS[:, :1] - 0.5) * _RIGHT.repeat(4, 0) + (0.5 - _UVS[:, 1:]) * _UP.repeat(4, 0)
 _TRIANGLES = sealed((4 * np.arange(6)[:, None] + [0, 1, 2, 0, 2, 3]).reshape(-1, 3).astype(np.uint32))

@@ -7,7 +7,7 @@ import numpy as np
 
 from builder_api.core import limits
 from builder_api.core.arguments import number, whole
-from builder_api.core.arrays import Array, to_array, unit
+from builder_api.core.arrays import Array, check_array, cross, rolled, sealed, to_array, unit
 from builder_api.core.errors import ScriptError, describe
 from builder_api.core.memo import memoised
 from builder_api.kernels import polygons
@@ -15,6 +15,7 @@ from builder_api.ops.mesh.combine import combine
 from builder_api.ops.mesh.grids import grid_triangles
 from builder_api.ops.outlines import Points, circle, outline_rows, point_rows
 from builder_api.values.mesh import Mesh
+from builder_api.values.pieces import DEFAULT_SLOT, Submesh
 
 _DEGREES_A_STATION = 15
 
@@ -91,17 +92,17 @@ def sweep(
     limits.TRIANGLES.check(2 * len(shape) * len(spine), "The sweep")
     steps = np.diff(spine, axis=0)
     along, headings = _shares(np.linalg.norm(steps, axis=1)), unit(steps)
-    before = np.vstack([headings[-1 if closed else 0], headings])
-    after = np.vstack([headings, headings[0 if closed else -1]])
+    ends = (headings[-1:], headings[:1]) if closed else (headings[:1], headings[-1:])
+    before, after = np.concatenate([ends[0], headings]), np.concatenate([headings, ends[1]])
     if (np.einsum("ij,ij->i", before, after) < -0.999).any():
         raise ScriptError("The path turns straight back on itself. Give it a wider bend.")
     rights = _carried(before)
     angles = np.radians(twist) * along
     if closed:  # what the frame has turned by on its way round is spread over the length
-        angles += np.arctan2(np.cross(rights[-1], rights[0]) @ before[0], rights[-1] @ rights[0]) * along
+        angles += np.arctan2(cross(rights[-1], rights[0]) @ before[0], rights[-1] @ rights[0]) * along
     sizes = np.interp(along, np.linspace(0, 1, len(sizes)), sizes)
     flat = (shape[:, 0] + 1j * shape[:, 1]) * (sizes * np.exp(1j * angles))[:, None]
-    arms = flat.real[..., None] * rights[:, None] + flat.imag[..., None] * np.cross(before, rights)[:, None]
+    arms = flat.real[..., None] * rights[:, None] + flat.imag[..., None] * cross(before, rights)[:, None]
     # Slid onto the plane that halves the bend, so that the thickness stays the same around it.
     mitres = (before + after) / np.maximum(1 + np.einsum("ij,ij->i", before, after), 0.1)[:, None]
     rings = spine[:, None] + arms - np.einsum("ijk,ik->ij", arms, mitres)[..., None] * before[:, None]
@@ -128,7 +129,7 @@ def loft(sections: Iterable[Points], *, caps: bool = True, sharp: float = 40) ->
     rings = np.array(np.broadcast_arrays(*loops))
     limits.TRIANGLES.check(2 * rings.shape[0] * rings.shape[1], "The loft")
     middles = rings.mean(axis=1)
-    facings = np.cross(rings - middles[:, None], np.roll(rings, -1, axis=1) - middles[:, None]).sum(axis=1)
+    facings = cross(rings - middles[:, None], np.roll(rings, -1, axis=1) - middles[:, None]).sum(axis=1)
     is_backward = np.einsum("ij,ij->i", facings, np.gradient(middles, axis=0))
     is_backward = is_backward < 0 if len(counts) > 1 else np.full(len(rings), is_backward.sum() < 0)
     rings[is_backward] = np.roll(rings[is_backward, ::-1], 1, axis=1)
@@ -137,6 +138,8 @@ def loft(sections: Iterable[Points], *, caps: bool = True, sharp: float = 40) ->
 
 def _with_stations(spine: Array, steps: int) -> Array:
     """With a point at the end of each of so many even steps, wherever it has none near."""
+    if steps < 2:
+        return spine
     along, wanted = _shares(np.linalg.norm(np.diff(spine, axis=0), axis=1)), np.linspace(0, 1, steps + 1)[1:-1]
     after = np.searchsorted(along, wanted)
     is_far = np.minimum(along[after] - wanted, wanted - along[after - 1]) * steps > 0.25
@@ -147,11 +150,11 @@ def _with_stations(spine: Array, steps: int) -> Array:
 
 def _matched(loops: list[Array]) -> list[Array]:
     """With the same number of points each, and all their own corners kept."""
-    facing = max((np.cross(loop, np.roll(loop, -1, axis=0)).sum(axis=0) for loop in loops), key=np.linalg.norm)
+    facing = max((cross(loop, np.roll(loop, -1, axis=0)).sum(axis=0) for loop in loops), key=np.linalg.norm)
     closed: list[Array] = []
     for loop in loops:
         if len(loop) > 1:
-            own = np.cross(loop, np.roll(loop, -1, axis=0)).sum(axis=0)
+            own = cross(loop, np.roll(loop, -1, axis=0)).sum(axis=0)
             loop, facing = (loop, own) if own @ facing >= 0 else (loop[::-1], -own)
             if first := [other[0] - other[:-1].mean(axis=0) for other in closed if len(other) > 2][-1:]:
                 loop = np.roll(loop, -np.argmax(unit(loop - loop.mean(axis=0)) @ first[0]), axis=0)
@@ -197,22 +200,34 @@ def _is_inside(point: Array, loop: Array) -> bool:
 def _skin(rings: Array) -> Mesh:
     """Over (ring, point, 3). The rings run counter-clockwise as seen from further on."""
     grid = np.concatenate([rings, rings[:, :1]], axis=1)[::-1].astype(np.float32)
-    us, vs = (_shares(np.linalg.norm(np.diff(grid, axis=axis), axis=2).mean(axis=1 - axis)) for axis in (1, 0))
+    steps = grid[:, 1:] - grid[:, :-1], grid[1:] - grid[:-1]
+    around, along = (np.sqrt(np.einsum("ijk,ijk->ij", step, step)) for step in steps)
     points, triangles = grid.reshape(-1, 3), grid_triangles(*grid.shape[:2])
-    a, b, c = points[triangles.T]
-    has_area = (a != b).any(axis=1) & (b != c).any(axis=1) & (c != a).any(axis=1)
-    uvs = np.stack(np.meshgrid(us, vs), axis=2).reshape(-1, 2)
-    return Mesh.from_arrays(points, triangles[has_area], normals=np.ones_like(points), uvs=uvs)
+    if not (around.all() and along.all() and (grid[1:, 1:] != grid[:-1, :-1]).any(axis=2).all()):
+        a, b, c = points[triangles.T]
+        triangles = triangles[(a != b).any(axis=1) & (b != c).any(axis=1) & (c != a).any(axis=1)]
+    uvs = np.empty((*grid.shape[:2], 2), np.float32)
+    uvs[..., 0], uvs[..., 1] = _shares(around.sum(axis=0)), _shares(along.sum(axis=1))[:, None]
+    return _unshaded(points, triangles, uvs.reshape(-1, 2))
+
+
+def _unshaded(points: Array, triangles: Array, uvs: Array) -> Mesh:
+    """`shade` is to check it, and to give it normals."""
+    submeshes = (Submesh("mesh", DEFAULT_SLOT, len(triangles)),) if len(triangles) else ()
+    normals = np.full(points.shape, 3**-0.5, np.float32)
+    return Mesh(sealed(points), sealed(triangles.astype(np.uint32)), sealed(normals), sealed(uvs), submeshes)
 
 
 def _solid(rings: Array, caps: bool, sharp: float) -> Mesh:
+    check_array(rings, "positions", (None, None, 3), np.float64)
     pieces = [_skin(rings)]
     for end in (rings[0, ::-1], rings[-1]) if caps else ():
         end = end.astype(np.float32)
-        if len(end := end[(end != np.roll(end, 1, axis=0)).any(axis=1)]) > 2:
-            arms = end - end.mean(axis=0)
-            facing = unit(np.cross(arms, np.roll(arms, -1, axis=0)).sum(axis=0, keepdims=True))
-            flat = arms @ np.concatenate(polygons.across(facing)).T * [1, -1]
+        if len(end := end[(end != rolled(end, 1)).any(axis=1)]) > 2:
+            arms = end - end.sum(axis=0) / len(end)
+            facing = unit(cross(arms, rolled(arms, -1)).sum(axis=0, keepdims=True))
+            right, up = polygons.across(facing)
+            flat = arms @ np.concatenate([right, -up]).T
             triangles = polygons.triangulate(end, np.arange(len(end)), np.array([len(end)]))
-            pieces.append(Mesh.from_arrays(end, triangles, uvs=0.5 + flat / (2 * np.abs(flat).max())))
+            pieces.append(_unshaded(end, triangles, 0.5 + flat / (2 * np.abs(flat).max())))
     return combine(pieces).shade(sharp)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from builder_api.core import arguments, turns
 from builder_api.core.arguments import Vector
-from builder_api.core.arrays import Array, unit
+from builder_api.core.arrays import Array, cross, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.ops.motion.posing import Poses, lineage
@@ -135,22 +135,22 @@ def solve(
         line, (0, 0, 1) if wanted is None else wanted[0], _sideways(line, (0, 0, 1), _any_side(line))
     )
     side = _sideways(line, (middle - top) / length[:, None], straight_on, _STRAIGHT)
-    hinge = np.cross(line, side)
+    hinge = cross(line, side)
 
     span = _softened(np.linalg.norm(targets - top, axis=1) / length, softness) * length
     span = np.maximum(span, np.abs(upper - lower) + 1e-9 * length)
     lift = _corner(upper, span, lower) - _angle(middle - top, line, side)
     drop = -_corner(lower, span, upper) - _angle(end - middle, line, side)
 
-    swing = turns.about(_sideways(line, np.cross(line, aim), hinge), np.arccos(_dot(line, aim).clip(-1, 1)))
+    swing = turns.about(_sideways(line, cross(line, aim), hinge), np.arccos(_dot(line, aim).clip(-1, 1)))
     if wanted is not None:
         swung = turns.applied(swing, side)
-        twist = _angle(_sideways(aim, wanted, swung), swung, np.cross(aim, swung))
+        twist = _angle(_sideways(aim, wanted, swung), swung, cross(aim, swung))
         swing = turns.product(turns.about(aim, twist), swing)
     poses.turn(joints.middle, turns.about(hinge, drop - lift))
     poses.turn(joints.top, turns.product(swing, turns.about(hinge, lift)))
     if is_level:
-        at_rest = turns.axes_of(poses.skeleton.placed(poses.skeleton.rest)[joints.end])
+        at_rest = turns.axes_of(poses.at_rest[joints.end])
         poses.turn(joints.end, turns.of_matrices(at_rest @ turns.axes_of(poses.matrices(joints.end)).swapaxes(1, 2)))
 
 
@@ -186,4 +186,4 @@ def _sideways(lines: Array, ways: Array | Vector, otherwise: Array, least: float
 
 def _any_side(lines: Array) -> Array:
     """For lines along Z."""
-    return unit(np.cross(lines, (1, 0, 0)))
+    return unit(cross(lines, (1, 0, 0)))

@@ -1,5 +1,8 @@
 """A skeleton's pose at many times, to be changed in the model's own axes and then written as a clip."""
 
+from functools import cached_property
+from itertools import takewhile
+
 import numpy as np
 
 from builder_api.core import arguments, limits, transforms, turns
@@ -21,6 +24,7 @@ class Poses:
         self._over.check()
         self._given = {(channel.joint, channel.path): channel for channel in self._over.channels}
         self._rows: dict[int, Array] = {}
+        self._matrices: dict[int, Array] = {}
         self._changed: dict[tuple[int, Path], None] = {}
 
     def rows(self, joint: int) -> Array:
@@ -33,9 +37,17 @@ class Poses:
                     rows[:, columns] = sampled(channel, self.times)
         return self._rows[joint]
 
+    @cached_property
+    def at_rest(self) -> Array:
+        """Each joint's matrix in the rest pose."""
+        return self.skeleton.placed(self.skeleton.rest)
+
     def matrices(self, joint: int) -> Array:
         """From the joint's space to the model's."""
-        return np.asarray(self._frames(joint) @ transforms.compose(self.rows(joint)))
+        unknown = takewhile(lambda it: it not in self._matrices, lineage(self.skeleton, joint))
+        for it in reversed(list(unknown)):
+            self._matrices[it] = self._frames(it) @ transforms.compose(self.rows(it))
+        return self._matrices[joint]
 
     def places(self, joint: int) -> Array:
         return self.matrices(joint)[:, :3, 3]
@@ -64,14 +76,19 @@ class Poses:
 
     def _changing(self, joint: int, path: Path) -> Array:
         self._changed[joint, path] = None
+        stale = {joint}
+        for known in list(self._matrices):  # each comes after its parent
+            if known == joint or self.skeleton.parents[known] in stale:
+                stale.add(known)
+                del self._matrices[known]
         return self.rows(joint)[:, COLUMNS[path]]
 
     def _frames(self, joint: int) -> Array:
         """From the space that its rows act in to the model's."""
-        matrices = self.skeleton.frames[joint, None].astype(np.float64)
-        for above in lineage(self.skeleton, joint)[1:]:
-            matrices = self.skeleton.frames[above] @ transforms.compose(self.rows(above)) @ matrices
-        return matrices
+        own, parent = self.skeleton.frames[joint, None].astype(np.float64), self.skeleton.parents[joint]
+        if parent < 0:
+            return own
+        return np.asarray((self._matrices[parent] if parent in self._matrices else self.matrices(parent)) @ own)
 
 
 def lineage(skeleton: Skeleton, joint: int) -> list[int]:

@@ -5,7 +5,7 @@ from msgspec import Struct
 
 from builder_api.core import turns
 from builder_api.core.arguments import Vector
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, cross
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.ops.motion.footfalls import Footfall
@@ -41,7 +41,8 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
     roots = sorted({lineage(skeleton, leg.top)[-1] for leg in legs})
     corners = [(step.phase + share) % 1 for step in steps for share in (0, step.duty)]
     shares = np.unique(np.append(np.linspace(0, 1, _SAMPLES + 1), corners).round(5))
-    poses, rest = Poses(skeleton, shares * body.seconds, over), skeleton.placed(skeleton.rest)[:, :3, 3]
+    poses = Poses(skeleton, shares * body.seconds, over)
+    rest = poses.at_rest[:, :3, 3]
     homes, way = rest[[leg.end for leg in legs]], np.array(body.direction)
     stature = max(float((rest[[leg.top for leg in legs]] - homes)[:, 1].mean()), 0)
 
@@ -49,7 +50,7 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
     sunk = steps[0].phase + body.duty / 2 if body.beats == 2 else min(step.phase for step in steps) + body.duty / 2
     wave = np.cos(2 * np.pi * body.beats * (shares - sunk)) * (1 if body.duty >= 0.5 and body.beats == 2 else -1)
     rise = body.bob * (wave - 1) / 2 - body.crouch - _SAG * stature * np.max([it.sag(shares) for it in steps], axis=0)
-    pitch = turns.about(np.cross(_UP, way)[None], -np.radians(body.rock) * np.cos(2 * np.pi * (shares - sunk)))
+    pitch = turns.about(cross(_UP, way)[None], -np.radians(body.rock) * np.cos(2 * np.pi * (shares - sunk)))
     middle = rest[[leg.top for leg in legs]].mean(axis=0)
     for root in roots:
         arm = poses.places(root) - middle
@@ -62,9 +63,11 @@ def cycle(skeleton: Skeleton, limbs: list[Limb], steps: list[Footfall], body: Ca
     lifted = homes[:, None] + np.array([step.height(shares) for step in steps])[:, :, None] * _UP
     advances = np.array([step.advance(shares) for step in steps])[:, :, None] * way
 
+    hanging, ahead = (np.moveaxis(it, 2, 0).copy() for it in (tops - lifted, advances))
+
     def crouch_for(stride: float) -> float:
         """How far the body must sink for every foot to reach."""
-        x, y, z = np.moveaxis(tops - lifted - stride * advances, 2, 0)
+        x, y, z = hanging - stride * ahead
         room = reaches**2 - x * x - z * z
         return max(float((y - np.sqrt(room)).max()), 0) if room.min() >= 0 else np.inf
 

@@ -8,13 +8,13 @@ from msgspec import Struct, structs
 from numpy.typing import ArrayLike
 
 from builder_api.core.arguments import Vector, instance, number, vector
-from builder_api.core.arrays import Array, sealed, to_array, unit
+from builder_api.core.arrays import Array, cross, sealed, to_array, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import baking, drawing, weld
 from builder_api.kernels.polygons import across
 from builder_api.kernels.threads import in_parallel
-from builder_api.ops.texture.atlas import Atlas, atlas_of, uv_areas
+from builder_api.ops.texture.atlas import Atlas, atlas_of
 from builder_api.values import geometry
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import places_of
@@ -149,7 +149,7 @@ class SurfaceMaps(Struct, frozen=True):
         starts = np.flatnonzero(twins >= 0)
         ends, own, other = weld.all_following(len(twins))[starts], facing[starts // 3], facing[twins[starts] // 3]
         points, uvs = mesh.positions[mesh.triangles.ravel()], _corner_uvs(self)
-        is_outward = np.einsum("ij,ij->i", np.cross(own, other), points[ends] - points[starts]) > 0
+        is_outward = np.einsum("ij,ij->i", cross(own, other), points[ends] - points[starts]) > 0
         turns = np.degrees(np.arccos(np.einsum("ij,ij->i", own, other).clip(-1, 1)))
         areas = geometry.face_areas(mesh.positions, mesh.triangles)
         lengths = np.linalg.norm(points[ends] - points[starts], axis=1)
@@ -158,10 +158,8 @@ class SurfaceMaps(Struct, frozen=True):
         together = turns * np.clip(2 * width / np.maximum(strips, 1e-30), 1, 8)
         kept = is_outward & (together > number(angle, "angle", 0, 180))
         starts, ends, texels = starts[kept], ends[kept], uvs.reshape(-1, 2) * self.size
-        density = np.sqrt(uv_areas(uvs).sum() / (areas.sum() or 1))
-        reach = np.full(len(starts), min(2 * width * density, 1) * self.size + 2)
         distances = np.full((self.size, self.size), width, np.float32)
-        rows = np.column_stack([points[starts], points[ends], texels[starts], texels[ends], reach])
+        rows = np.column_stack([points[starts], points[ends], texels[starts], texels[ends]])
         drawing.edge_distances(distances, self.positions, rows)
         padded = distances.take(_atlas(self).sources).reshape(self.size, self.size, 1)
         return _paint(self, lambda distance: 1 - distance / width, padded)

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from builder_api.core.arguments import instance
-from builder_api.core.arrays import Array, sealed
+from builder_api.core.arrays import Array, cross, sealed
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import solids
@@ -55,10 +55,12 @@ def _boolean(left: Mesh, operation: solids.Operation, right: Mesh) -> Mesh:
 
     cutter = structs.replace(right, normals=-right.normals, attachments=(), creatures=())
     both = joined([left, cutter if operation == "-" else right])
-    sources = both.triangles[faces].repeat(3, axis=0)
-    shares = _barycentric(points[triangles.ravel()], both.positions[sources].astype(np.float64))
+    sources, at = both.triangles.take(faces, axis=0).repeat(3, axis=0), triangles.ravel()
+    shares = _shares(points, at, both.positions, sources)
     # Corners that lie at one vertex, or on one edge between the same two, become one vertex.
-    vertices, corners = weld_columns(places[triangles.ravel()], np.sort(np.where(shares > 0, sources + 1, 0), axis=1))
+    a, b, c = ((sources + 1) * (shares > 0)).T
+    least, most = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    vertices, corners = weld_columns(places.take(at), least, a + b + c, most)
     mixed = with_triangles(mix_vertices(both, sources[corners], shares[corners], vertices), vertices, faces)
     place = places[triangles.ravel()[corners]]
     mixed = structs.replace(mixed, positions=sealed(points[firsts[place]].astype(np.float32)))
@@ -80,10 +82,20 @@ def _solid(mesh: Mesh, first_face: int, side: str) -> Any:
     return found
 
 
+def _shares(points: Array, at: Array, positions: Array, sources: Array) -> Array:
+    """How much of each of its three sources makes each corner. Away from the cut, it is just one of them."""
+    places, _ = weld_columns(np.concatenate([positions, points.astype(np.float32)]))
+    is_there = places.take(sources) == places[len(positions) :].take(at)[:, None]
+    shares = is_there.astype(np.float64)
+    between = np.flatnonzero(shares @ np.ones(3) != 1)
+    shares[between] = _barycentric(points[at[between]], positions[sources[between]].astype(np.float64))
+    return shares
+
+
 def _barycentric(points: Array, corners: Array) -> Array:
     arms = corners - points[:, None]
-    facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.maximum(np.einsum("ijk,ik->ij", np.cross(arms[:, [1, 2, 0]], arms[:, [2, 0, 1]]), facing), 0)
+    facing = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    areas = np.maximum(np.einsum("ijk,ik->ij", cross(arms[:, [1, 2, 0]], arms[:, [2, 0, 1]]), facing), 0)
     areas *= areas > 1e-6 * areas.sum(axis=1, keepdims=True)
     nearest_corner = np.arange(3) == np.einsum("ijk,ijk->ij", arms, arms).argmin(axis=1)[:, None]
     areas = np.where(areas.any(axis=1, keepdims=True), areas, nearest_corner)

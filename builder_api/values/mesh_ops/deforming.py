@@ -11,7 +11,7 @@ from msgspec import structs
 from numpy.typing import ArrayLike
 
 from builder_api.core.arguments import Axis, axis_number, number, whole
-from builder_api.core.arrays import Array, sealed, to_array, unit
+from builder_api.core.arrays import Array, as_array, cross, sealed, to_array, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels.polygons import across
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from builder_api.values.mesh import Mesh
 
 _COARSE_DEGREES, _SLICE_DEGREES = 20, 7.5
+_COARSE_NARROWING, _SLICE_NARROWING = 0.2, 0.04  # of the widest end, across one triangle
 
 
 def deform(mesh: Mesh, move: Callable[[Array], ArrayLike]) -> Mesh:
@@ -38,12 +39,15 @@ def deform(mesh: Mesh, move: Callable[[Array], ArrayLike]) -> Mesh:
     step = 2e-4 * (float((high - low).max()) or 1)
 
     def moved(points: Array, normals: Array) -> tuple[Array, Array]:
-        points = points.astype(np.float64)
-        nearby = np.concatenate([points, *(points + step * way for way in across(unit(normals.astype(np.float64))))])
-        here, right, up = np.split(to_array(move(nearby), "What deform's function gives", nearby.shape, np.float64), 3)
-        turned = np.cross(right - here, up - here)
-        is_pinched = np.abs(turned).max(axis=1, keepdims=True, initial=0) < 1e-9 * step**2
-        return here.astype(np.float32), unit(np.where(is_pinched, normals, turned)).astype(np.float32)
+        # Laid out by columns, on which numpy is several times faster, here and in the script's function.
+        here, facing = np.asarray(points, np.float64, "F"), np.asarray(normals, np.float64, "F")
+        nearby = np.concatenate([here.T, *((here + step * way).T for way in across(unit(facing)))], axis=1).T
+        given = as_array(move(nearby), "What deform's function gives", nearby.shape, np.float64)
+        here, right, up = np.split(np.asfortranarray(given), 3)
+        turned = cross(right - here, up - here)
+        pinched = np.flatnonzero(np.einsum("ij,ij->i", turned, turned) < 1e-18 * step**4)
+        turned[pinched] = facing[pinched]
+        return np.stack(list(here.T), 1, dtype=np.float32), np.stack(list(unit(turned).T), 1, dtype=np.float32)
 
     positions, normals = moved(mesh.positions, mesh.normals)
     morphs = []
@@ -108,10 +112,18 @@ def twist(mesh: Mesh, angle: float, axis: Axis = "y", *, slices: int | None = No
 
 
 @memoised
-def taper(mesh: Mesh, end: float, axis: Axis = "y", *, start: float = 1) -> Mesh:
-    """Scale it about an axis, from `start` at its low end to `end` at its high end: `post.taper(0.4)`."""
+def taper(mesh: Mesh, end: float, axis: Axis = "y", *, start: float = 1, slices: int | None = None) -> Mesh:
+    """Scale it about an axis, from `start` at its low end to `end` at its high end: `post.taper(0.4)`.
+
+    A mesh so coarse that its texture would kink is sliced first; `slices=1` keeps its vertices.
+    """
     along, start, end = axis_number(axis), number(start, "start", 0), number(end, "end", 0)
     low, high = (corner[along] for corner in mesh.bounds)
+    change = abs(end - start) / (max(start, end) or 1)
+    if slices is None:
+        is_coarse = change * _longest_edge(mesh, along) > _COARSE_NARROWING * (high - low)
+        slices = math.ceil(change / _SLICE_NARROWING) if is_coarse else 1
+    mesh = sliced(mesh, whole(slices, "slices", 1, 4096), axis)
 
     def move(points: Array) -> Array:
         factors = start + (end - start) * (points[:, along, None] - low) / (high - low or 1)
@@ -140,13 +152,17 @@ def roughen(
     return displace(mesh, amount, 2 * noise_at(mesh.positions, scale, octaves, seed, kind=kind) - 1)
 
 
+def _longest_edge(mesh: Mesh, along: int) -> float:
+    first, second, third = mesh.positions[:, along].take(mesh.triangles.T)
+    return float(np.abs([first - second, second - third, third - first]).max(initial=0))
+
+
 def _ready_to_turn(mesh: Mesh, angle: float, axis: Axis, slices: int | None) -> tuple[Mesh, float]:
     """The mesh, fine enough, and the radians that it turns for each metre."""
     angle, along = number(angle, "angle", -36_000, 36_000), axis_number(axis)
     low, high = (corner[along] for corner in mesh.bounds)
     rate = angle / (high - low) if high > low else 0
     if slices is None:
-        first, second, third = mesh.positions[:, along][mesh.triangles.T]
-        longest = np.abs([first - second, second - third, third - first]).max(initial=0)
-        slices = min(math.ceil(abs(angle) / _SLICE_DEGREES), 512) if abs(rate) * longest > _COARSE_DEGREES else 1
+        is_coarse = abs(rate) * _longest_edge(mesh, along) > _COARSE_DEGREES
+        slices = min(math.ceil(abs(angle) / _SLICE_DEGREES), 512) if is_coarse else 1
     return sliced(mesh, whole(slices, "slices", 1, 4096), axis), math.radians(rate)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, count
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,7 +32,8 @@ def joined(pieces: list[Mesh]) -> Mesh:
     limits.VERTICES.check(vertex_count, "The combined mesh")
     pieces, materials = _share_materials(pieces)
     pieces, skeleton = _share_skeleton(pieces)
-    triangles = np.concatenate([piece.triangles + start for piece, start in zip(pieces, starts, strict=True)])
+    triangles = np.concatenate([piece.triangles for piece in pieces])
+    triangles.reshape(-1)[:] += np.array(starts, np.uint32).repeat([piece.triangles.size for piece in pieces])
     return structs.replace(
         pieces[0],
         triangles=sealed(triangles),
@@ -46,8 +48,10 @@ def joined(pieces: list[Mesh]) -> Mesh:
 
 
 def _join_arrays(pieces: Sequence[Mesh], name: str) -> Array | None:
-    arrays = [getattr(piece, name) for piece in pieces]
-    if all(array is None for array in arrays):
+    arrays = list(map(attrgetter(name), pieces))
+    if not any(lacking := [array is None for array in arrays]):
+        return sealed(np.concatenate(arrays))
+    if all(lacking):
         return None
     width, dtype = VERTEX_ARRAYS[name]
     filled = [

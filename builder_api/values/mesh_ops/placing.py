@@ -29,10 +29,16 @@ def scale(mesh: Mesh, *factors: float, x: float = 1, y: float = 1, z: float = 1)
     """Scale about the origin: `scale(2)`, `scale(1, 2, 1)` or `scale(y=2)`. A negative factor mirrors."""
     if len(factors) not in (0, 1, 3):
         raise ScriptError("scale takes one factor, or three: scale(2) or scale(1, 2, 1).")
-    given = zip((factors * 3 or (1, 1, 1))[:3], (x, y, z), strict=True)
-    return _map(
-        mesh, np.diag([number(first, "A scale factor") * number(named, "A scale factor") for first, named in given])
+    first, second, third = (factors * 3 or (1, 1, 1))[:3]
+    name = "A scale factor"
+    x, y, z = (
+        number(first, name) * number(x, name),
+        number(second, name) * number(y, name),
+        number(third, name) * number(z, name),
     )
+    if x == y == z > 0 and not (mesh.morphs or _has_rig(mesh)):
+        return structs.replace(mesh, positions=sealed(mesh.positions * x))
+    return _map(mesh, np.array([(x, 0, 0), (0, y, 0), (0, 0, z)]))
 
 
 def rotate(mesh: Mesh, x: float = 0, y: float = 0, z: float = 0) -> Mesh:
@@ -54,9 +60,7 @@ def on_floor(mesh: Mesh) -> Mesh:
 def flip(mesh: Mesh) -> Mesh:
     """Turn it inside out, as for the walls of a cave."""
     morphs = tuple(structs.replace(morph, normal_offsets=-morph.normal_offsets) for morph in mesh.morphs)
-    return structs.replace(
-        mesh, triangles=sealed(mesh.triangles[:, ::-1]), normals=sealed(-mesh.normals), morphs=morphs
-    )
+    return structs.replace(mesh, triangles=_turned_over(mesh.triangles), normals=sealed(-mesh.normals), morphs=morphs)
 
 
 def _map(mesh: Mesh, linear: Array, *, rigid: bool = False) -> Mesh:
@@ -71,7 +75,7 @@ def _map(mesh: Mesh, linear: Array, *, rigid: bool = False) -> Mesh:
         )
         for morph in mesh.morphs
     )
-    triangles = sealed(mesh.triangles[:, ::-1]) if mirrors else mesh.triangles
+    triangles = _turned_over(mesh.triangles) if mirrors else mesh.triangles
     mapped = structs.replace(
         mesh, positions=sealed(mesh.positions @ move), normals=sealed(normals), triangles=triangles, morphs=morphs
     )
@@ -80,6 +84,12 @@ def _map(mesh: Mesh, linear: Array, *, rigid: bool = False) -> Mesh:
     matrix = np.eye(4)
     matrix[:3, :3] = linear
     return _carry_rig(mapped, matrix)
+
+
+def _turned_over(triangles: Array) -> Array:
+    turned = triangles.copy()
+    turned[:, 0], turned[:, 2] = triangles[:, 2], triangles[:, 0]
+    return sealed(turned)
 
 
 def _has_rig(mesh: Mesh) -> bool:

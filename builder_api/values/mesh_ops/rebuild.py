@@ -46,9 +46,9 @@ def mix_vertices(mesh: Mesh, sources: Array, shares: Array, triangles: Array) ->
     arrays["normals"] = unit(arrays["normals"])
     if mesh.joints is not None and mesh.weights is not None:
         rows = (len(sources), 4 * sources.shape[1])
-        weights = mesh.weights[sources] * shares[:, :, None]
+        weights = mesh.weights.take(sources, axis=0) * shares[:, :, None]
         arrays["joints"], arrays["weights"] = geometry.merged_skin(
-            mesh.joints[sources].reshape(rows), weights.reshape(rows)
+            mesh.joints.take(sources, axis=0).reshape(rows), weights.reshape(rows)
         )
     morphs = tuple(Morph.sparse(morph.name, *map(mixed, morph.dense(len(mesh.positions)))) for morph in mesh.morphs)
     arrays["triangles"] = triangles.astype(np.uint32).reshape(-1, 3)
@@ -57,10 +57,19 @@ def mix_vertices(mesh: Mesh, sources: Array, shares: Array, triangles: Array) ->
 
 def with_cuts(mesh: Mesh, edges: Array, shares: Array, triangles: Array, origins: Array) -> Mesh:
     """With a vertex added so far along each edge, and with other triangles as in `with_triangles`."""
-    count = len(mesh.positions)
-    sources, shares = np.vstack([np.arange(count).repeat(2).reshape(-1, 2), edges]), np.pad(shares, (count, 0))
-    finer = mix_vertices(mesh, sources, np.stack([1 - shares, shares], axis=1), triangles)
-    return with_triangles(finer, triangles, origins)
+    limits.VERTICES.check((count := len(mesh.positions)) + len(edges), "The mesh")
+    cuts = mix_vertices(mesh, edges, np.stack([1 - shares, shares], axis=1), triangles[:0])
+    arrays = {name: sealed(np.concatenate([old, getattr(cuts, name)])) for name, old in vertex_arrays(mesh).items()}
+    morphs = tuple(
+        Morph(
+            old.name,
+            np.concatenate([old.vertices, new.vertices + count]),
+            np.concatenate([old.offsets, new.offsets]),
+            np.concatenate([old.normal_offsets, new.normal_offsets]),
+        )
+        for old, new in zip(mesh.morphs, cuts.morphs, strict=True)
+    )
+    return with_triangles(structs.replace(mesh, morphs=morphs, **arrays), triangles, origins)
 
 
 def vertex_arrays(mesh: Mesh) -> dict[str, Array]:
@@ -91,17 +100,17 @@ def with_triangles(mesh: Mesh, triangles: Array, origins: Array) -> Mesh:
 
 def keep_triangles(mesh: Mesh, kept: Array) -> Mesh:
     """Only the triangles that a mask marks, and the vertices that they use."""
-    fewer = with_triangles(mesh, mesh.triangles[kept], np.flatnonzero(kept))
+    fewer = with_triangles(mesh, mesh.triangles.compress(kept, axis=0), np.flatnonzero(kept))
     used = np.zeros(len(mesh.positions), bool)
     used[fewer.triangles] = True
-    return take_vertices(fewer, np.flatnonzero(used), (used.cumsum() - 1)[fewer.triangles])
+    return take_vertices(fewer, np.flatnonzero(used), (used.cumsum() - 1).take(fewer.triangles))
 
 
 def split_vertices(mesh: Mesh, by_corner: Array) -> tuple[Mesh, Array]:
     """A vertex for each different value that its corners have. Also gives the value of each new vertex."""
     corners = mesh.triangles.ravel()
     groups, firsts = weld_columns(corners, by_corner)
-    return take_vertices(mesh, corners[firsts], groups), by_corner[firsts]
+    return take_vertices(mesh, corners.take(firsts), groups), by_corner.take(firsts, axis=0)
 
 
 def places_of(mesh: Mesh) -> tuple[Array, Array]:

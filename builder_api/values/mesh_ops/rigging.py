@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from builder_api.core import arguments, transforms
 from builder_api.core.arguments import Names, Vector
-from builder_api.core.arrays import Array, sealed, to_array, unit
+from builder_api.core.arrays import Array, as_array, cross, sealed, unit
 from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.values import geometry
@@ -54,7 +54,7 @@ def skin(
         numbers, shares = automatic_weights(mesh.positions, mesh.triangles, skeleton, sorted(set(chosen)), width)
     else:
         count = len(mesh.positions)
-        columns = {skeleton.index(j): to_array(w, f'The weights of "{j}"', (count,)) for j, w in weights.items()}
+        columns = {skeleton.index(j): as_array(w, f'The weights of "{j}"', (count,)) for j, w in weights.items()}
         numbers, shares = geometry.strongest_four(columns, count)
     skinned = structs.replace(mesh, skeleton=skeleton, joints=numbers, weights=shares)
 
@@ -92,7 +92,7 @@ def posed(mesh: Mesh, clip: Clip, time: float = 0) -> Mesh:
     changes = (matrices - np.eye(4))[:, :3].astype(np.float32)
     blends: Array = np.einsum("vk,vkij->vij", mesh.weights, changes[mesh.joints]) + np.eye(3, 4, dtype=np.float32)
     x, y, z, offsets = np.moveaxis(blends, 2, 0)
-    cofactors = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=2)
+    cofactors = np.stack([cross(y, z), cross(z, x), cross(x, y)], axis=2)
     points = (
         Attachment(it.name, tuple(transforms.apply(matrices[it.joint], it.position).tolist())) if it.joint >= 0 else it
         for it in mesh.attachments

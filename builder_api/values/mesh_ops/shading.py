@@ -14,10 +14,12 @@ from builder_api.core.memo import memoised
 from builder_api.kernels import weld
 from builder_api.values import geometry
 from builder_api.values.mesh_ops.rebuild import places_of, split_vertices
-from builder_api.values.pieces import Morph
+from builder_api.values.pieces import Attachment, Morph
 
 if TYPE_CHECKING:
     from builder_api.values.mesh import Mesh
+
+_NEARNESS = 4  # a vertex twice as far away counts a 256th as much
 
 
 @memoised
@@ -27,10 +29,10 @@ def shade(mesh: Mesh, angle: float = 40) -> Mesh:
     places, firsts = places_of(mesh)
     if angle == 180:
         return with_fresh_normals(mesh, places)
-    twins = weld.twins(places[mesh.triangles], len(firsts))
+    twins = weld.twins(places.take(mesh.triangles), len(firsts))
     edges = np.flatnonzero(twins > np.arange(len(twins)))
     facing = geometry.face_normals(mesh.positions, mesh.triangles)
-    edges = edges[np.einsum("ij,ij->i", facing[edges // 3], facing[twins[edges] // 3]) >= least]
+    edges = edges[np.einsum("ij,ij->i", facing.take(edges // 3, 0), facing.take(twins[edges] // 3, 0)) >= least]
     following = weld.all_following(len(twins))
     links = np.concatenate([[edges, following[twins[edges]]], [following[edges], twins[edges]]], axis=1)
     return with_fresh_normals(*split_vertices(mesh, weld.components(len(twins), *links)))
@@ -39,7 +41,21 @@ def shade(mesh: Mesh, angle: float = 40) -> Mesh:
 def moved_to(mesh: Mesh, positions: Array) -> Mesh:
     """With its vertices moved, and normals that follow. What was smooth stays smooth, and what was sharp, sharp."""
     groups, _ = weld.weld_columns(mesh.positions, (mesh.normals * 256).round())
-    return with_fresh_normals(structs.replace(mesh, positions=sealed(positions.astype(np.float32))), groups)
+    return with_fresh_normals(with_positions(mesh, positions), groups)
+
+
+def with_positions(mesh: Mesh, positions: Array) -> Mesh:
+    """Each attachment point moves as the vertices nearest to it do. The normals stay."""
+
+    def carried(point: Attachment) -> Attachment:
+        arms = mesh.positions - np.array(point.position)
+        squares = np.einsum("ij,ij->i", arms, arms) + 1e-30
+        pulls = (squares.min() / squares) ** _NEARNESS
+        offset = pulls @ (positions - mesh.positions) / pulls.sum()
+        return structs.replace(point, position=tuple((offset + point.position).tolist()))
+
+    points = tuple(map(carried, mesh.attachments)) if len(positions) else mesh.attachments
+    return structs.replace(mesh, positions=sealed(positions.astype(np.float32)), attachments=points)
 
 
 def with_fresh_normals(mesh: Mesh, groups: Array) -> Mesh:
@@ -47,7 +63,9 @@ def with_fresh_normals(mesh: Mesh, groups: Array) -> Mesh:
 
     def normals_at(positions: Array) -> Array:
         sums = geometry.summed_normals(positions, mesh.triangles, groups)
-        return unit(np.where(sums.any(axis=1, keepdims=True), sums, mesh.normals)).astype(np.float32)
+        lacking = np.flatnonzero(np.einsum("ij,ij->i", sums, sums) == 0)
+        sums[lacking] = mesh.normals[lacking]
+        return unit(sums).astype(np.float32)
 
     normals = normals_at(mesh.positions)
     offsets = {morph.name: morph.dense(len(groups))[0] for morph in mesh.morphs}

@@ -27,16 +27,29 @@ def sliced(mesh: Mesh, count: int, axis: Axis = "y") -> Mesh:
     if count == 1 or high == low or not len(mesh.triangles):
         return mesh
     heights = (mesh.positions[:, along].astype(np.float64) - low) * (count / (high - low))
-    ranks = heights[mesh.triangles].argsort(axis=1, kind="stable").argsort(axis=1)
+    a, b, c = heights.take(mesh.triangles.T)
+    is_cut = np.ceil(np.minimum(np.minimum(a, b), c) + _NEAR) <= np.floor(np.maximum(np.maximum(a, b), c) - _NEAR)
+    crossed, whole_ones = np.flatnonzero(is_cut), np.flatnonzero(~is_cut)
+    edges, shares, pieces, origins = _cut(mesh.triangles.take(crossed, axis=0), heights, len(whole_ones))
+    origins = np.concatenate([whole_ones, crossed[origins]])
+    order = np.argsort(origins, kind="stable")
+    triangles = np.concatenate([mesh.triangles.take(whole_ones, axis=0), pieces]).take(order, axis=0)
+    return with_cuts(mesh, edges, shares, triangles, origins[order])
+
+
+def _cut(triangles: Array, heights: Array, other_count: int) -> tuple[Array, Array, Array, Array]:
+    """At each whole height. Gives each cut's edge and how far along it is; then the pieces, and each one's triangle."""
+    a, b, c = heights.take(triangles.T)
+    ranks = np.stack([1 * (a > b) + (a > c), 1 * (b >= a) + (b > c), 1 * (c >= a) + (c >= b)], axis=1)
     rises = (ranks < ranks[:, [1, 2, 0]]).ravel()
     # Each edge from its lower end, so that both sides of a seam round alike.
-    ends = np.stack([mesh.triangles.ravel(), mesh.triangles[:, [1, 2, 0]].ravel()], axis=1).astype(np.int64)
+    ends = np.stack([triangles.ravel(), triangles[:, [1, 2, 0]].ravel()], axis=1).astype(np.int64)
     ends = np.where(rises[:, None], ends, ends[:, ::-1])
     same, firsts = weld_columns(ends)
     bottoms, tops = heights[ends[firsts].T]
     lowest = np.ceil(bottoms + _NEAR)
     cuts = np.maximum(np.floor(tops - _NEAR) - lowest + 1, 0).astype(np.int64)
-    limits.TRIANGLES.check(len(mesh.triangles) + int(cuts[same].sum()), "The sliced mesh")
+    limits.TRIANGLES.check(other_count + len(triangles) + int(cuts[same].sum()), "The sliced mesh")
     edges, steps = _counted(cuts)
     planes = lowest[edges] + steps
 
@@ -47,7 +60,7 @@ def sliced(mesh: Mesh, count: int, axis: Axis = "y") -> Mesh:
     end_ranks = np.maximum(ranks, ranks[:, [1, 2, 0]]).ravel()[sides]
     order = np.lexsort((end_ranks, np.concatenate([heights, planes])[end], sides // 3))
     start, end, is_right, origins = start[order], end[order], rises[sides[order]], sides[order] // 3
-    across = np.take_along_axis(mesh.triangles, ranks.argmin(axis=1)[:, None], axis=1)[origins, 0].astype(np.int64)
+    across = np.take_along_axis(triangles, ranks.argmin(axis=1)[:, None], axis=1)[origins, 0].astype(np.int64)
     places = np.arange(len(order))
     latest = [np.maximum.accumulate(np.where(is_right == side, places, -1)) for side in (False, True)]
     other = np.where(is_right, *latest)
@@ -56,7 +69,7 @@ def sliced(mesh: Mesh, count: int, axis: Axis = "y") -> Mesh:
     kept = (across != start) & (across != end)
     pieces = np.where(is_right, [start, end, across], [end, start, across]).T[kept]
     shares = (planes - bottoms[edges]) / (tops - bottoms)[edges]
-    return with_cuts(mesh, ends[firsts[edges]], shares, pieces, origins[kept])
+    return ends[firsts[edges]], shares, pieces, origins[kept]
 
 
 def _counted(counts: Array) -> tuple[Array, Array]:

@@ -100,16 +100,29 @@ def _unpacked(rows: Array) -> Paint:
 
 def premultiplied(stored: Array, *, alpha: bool = False) -> Array:
     """As floats that can be filtered with no dark fringe. With `alpha`, they always have that channel."""
-    if stored.dtype == np.float32 and stored.shape[2] % 2 and not alpha:
-        return stored
+    if stored.shape[2] % 2 and not alpha:
+        return stored if stored.dtype == np.float32 else _recoded(stored, np.float32)
     return painted(lambda it: Paint(it.color * it.alpha, it.alpha * 1 if alpha else it.alpha), stored, fine=True)
 
 
 @memoised
 def in_bytes(stored: Array) -> Array:
     """One channel of floats, at 8 bits."""
-    out = np.empty(stored.shape, np.uint8)
-    pixels.pack(out.reshape(-1), stored.reshape(1, -1), 1)
+    return _recoded(stored, np.uint8)
+
+
+def _recoded(stored: Array, dtype: type[np.float32 | np.uint8]) -> Array:
+    """From floats or to floats, with every channel alike."""
+    out, given = np.empty(stored.shape, dtype), np.ascontiguousarray(stored).reshape(-1)
+    flat = out.reshape(-1)
+
+    def work(start: int, stop: int) -> None:
+        if stored.dtype == np.float32:
+            pixels.pack(flat[start:stop].view(np.uint8), given[None, start:stop], out.itemsize)
+        else:
+            pixels.unpack(flat[None, start:stop], given[start:stop].view(np.uint8), stored.itemsize)
+
+    in_parallel(lambda top, bottom: work(top * stored[0].size, bottom * stored[0].size), *stored.shape[:2])
     return sealed(out)
 
 
@@ -117,4 +130,6 @@ def straightened(floats: Array, *, fine: bool) -> Array:
     """The reverse."""
     if floats.shape[2] == 1:
         return sealed(np.clip(floats, 0, 1))
+    if floats.shape[2] == 3:
+        return _recoded(floats, np.float32 if fine else np.uint8)
     return painted(lambda it: Paint(it.color / np.maximum(it.alpha, 1e-6), it.alpha), floats, fine=fine)
