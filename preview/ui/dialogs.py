@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel
 from builder_api.core.version import __version__
 from builder_api.formats import MODEL_SUFFIXES, PACK_SUFFIX
 from preview.model.bundled import write_starter
+from preview.model.scenario import SUFFIX
 from preview.ui.theme import COLORS
 from preview.ui.widgets import line_up
 
@@ -18,7 +19,10 @@ if TYPE_CHECKING:
 _SCRIPTS = "Builder scripts (*.py)"
 _MODELS = " ".join(f"*{suffix}" for suffix in MODEL_SUFFIXES)
 _PACKS = f"*{PACK_SUFFIX}"
-_OPENABLE = f"All that Mobs opens (*.py {_MODELS} {_PACKS});;{_SCRIPTS};;Models ({_MODELS});;Sprite packs ({_PACKS})"
+_OPENABLE = (
+    f"All that Mobs opens (*.py {_MODELS} {_PACKS} *{SUFFIX});;"
+    f"{_SCRIPTS};;Models ({_MODELS});;Sprite packs ({_PACKS});;Scenarios (*{SUFFIX})"
+)
 _KEYS = {
     "The picture": {
         "Drag": "Orbit",
@@ -41,6 +45,7 @@ _KEYS = {
         "Ctrl+T": "Always on top",
     },
     "Files": {
+        "Ctrl+N, Ctrl+O, Ctrl+Q": "New script, open, quit",
         "F5, Ctrl+E": "Reload, edit the script",
         "Ctrl+Shift+E": "Export",
         "Ctrl+I": "Import a morph target",
@@ -94,7 +99,8 @@ def choose_editor(window: "MainWindow") -> None:
 
 
 def show_keys(window: "MainWindow") -> None:
-    dialog, groups = QDialog(window, windowTitle=f"Mobs {__version__}: Keys and Mouse"), list(_KEYS.items())
+    dialog, groups = QDialog(window), list(_KEYS.items())
+    dialog.setWindowTitle(f"Mobs {__version__}: Keys and Mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     row = line_up(dialog, margins=(20, 4, 20, 16), gap=24)
     for column in (groups[:_FIRST_COLUMN], groups[_FIRST_COLUMN:]):
