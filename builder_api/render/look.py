@@ -8,6 +8,7 @@ from builder_api.core.color import Rgba
 CHANNELS = ("color", "alpha", "roughness", "metal", "specular", "normal-map", "occlusion", "emissive", "normals")
 CHECKERS = ("uv-checker", "uv2-checker")
 SHOWN = ("material", *CHECKERS, *CHANNELS)
+FALLBACK_NOTE = "This driver cannot compile the full technique, so normal, specular and shadow maps are left out."
 
 
 class Look(NamedTuple):

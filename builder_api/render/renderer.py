@@ -18,7 +18,7 @@ from builder_api.render.framing import floor_under
 from builder_api.render.gl import enabled, gl, is_software, only_edges, set_depth
 from builder_api.render.grid import Grid, grid_reach
 from builder_api.render.lighting import LIGHTINGS
-from builder_api.render.look import Look
+from builder_api.render.look import FALLBACK_NOTE, Look
 from builder_api.render.program import CompileError, Programs
 from builder_api.render.subject import Subject
 from builder_api.render.surfaces import Scene
@@ -28,8 +28,6 @@ from builder_api.values.slots import OTHER_SLOTS
 from builder_api.values.texture import Texture
 
 __all__ = ["FALLBACK_NOTE", "Look", "Renderer"]
-
-FALLBACK_NOTE = "This driver cannot compile the full technique, so normal, specular and shadow maps are left out."
 
 _WIRE = (0.02, 0.2, 0.27, 0.72)  # premultiplied; it shows on white and on black
 

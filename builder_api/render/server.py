@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from msgspec import structs
@@ -15,14 +15,15 @@ from builder_api.playback.frame import Frame
 from builder_api.render.camera import Camera, corners_of
 from builder_api.render.gl import GraphicsError
 from builder_api.render.headless import headless_context
-from builder_api.render.program import Programs
-from builder_api.render.renderer import Look, Renderer
+from builder_api.render.look import FALLBACK_NOTE, Look
+from builder_api.render.program import CompileError, Programs
+from builder_api.render.renderer import Renderer
 from builder_api.render.small_maps import for_picture
 from builder_api.render.sprite_passes import SpritePasses
 from builder_api.render.sprites import draw_sprite
 from builder_api.sandbox import child, wire
 from builder_api.sandbox.messages import Done, Failure, Job, NeedKernel, Ready, Supply
-from builder_api.script.parts import STILL
+from builder_api.script.parts import RENDERED, STILL
 from builder_api.values.clip import Clip
 from builder_api.values.geometry import bounds
 from builder_api.values.material import Material
@@ -36,27 +37,41 @@ _ICON_FILL = 0.94
 _SMALL = 256  # pixels a side
 
 
+class _Drawn(NamedTuple):
+    value: Texture | Sprite
+    is_basic: bool
+    """The driver refused the full technique."""
+
+
 class _Studio:
     def __init__(self) -> None:
         self._large, self._small = cache(Renderer), cache(partial(Renderer, small=True))
         self._passes = cache(lambda: SpritePasses(Programs()))
 
-    def draw(self, part: str, payload: bytes, on_progress: Callable[[], None]) -> Texture | Sprite:
+    def draw(self, part: str, payload: bytes, on_progress: Callable[[], None]) -> _Drawn:
         if part == "picture":
             return self._picture(*wire.unpack(payload, tuple[tuple[int, int], Camera, Mesh, _Materials]))
-        if part.startswith("sprite") and part != STILL:
+        if part == "sprite" + RENDERED:
             sources = wire.unpack(payload, tuple[PictureSettings, Mesh, _Materials, dict[str, Clip]])
-            return draw_sprite(self._passes(), *sources, on_progress=on_progress)
+            return _sprite(partial(draw_sprite, self._passes(), *sources, on_progress=on_progress))
         settings, mesh, materials = wire.unpack(payload, tuple[PictureSettings, Mesh, _Materials])
         if part == STILL:
-            return draw_sprite(self._passes(), structs.replace(settings, clips=()), mesh, materials, {})
+            still = structs.replace(settings, clips=())
+            return _sprite(partial(draw_sprite, self._passes(), still, mesh, materials, {}))
         return self._picture((settings.size,) * 2, _icon_camera(settings, mesh), mesh, materials)
 
-    def _picture(self, size: tuple[int, int], camera: Camera, mesh: Mesh, materials: _Materials) -> Texture:
+    def _picture(self, size: tuple[int, int], camera: Camera, mesh: Mesh, materials: _Materials) -> _Drawn:
         is_small = max(size) <= _SMALL
         renderer = self._small() if is_small else self._large()
         renderer.show(*for_picture(mesh, materials, size, camera), Frame())
-        return renderer.picture(size, camera, Look(small=is_small))
+        return _Drawn(renderer.picture(size, camera, Look(small=is_small)), bool(renderer.fallback_cause))
+
+
+def _sprite(draw: Callable[..., Sprite]) -> _Drawn:
+    try:
+        return _Drawn(draw(), is_basic=False)
+    except CompileError:
+        return _Drawn(draw(basic=True), is_basic=True)
 
 
 def _icon_camera(settings: PictureSettings, mesh: Mesh) -> Camera:
@@ -88,6 +103,6 @@ def main() -> None:
                     stack.enter_context(headless_context())
                     studio = _Studio()
                 drawn = studio.draw(job.part, payload, lambda: wire.send(outgoing, Ready()))
-                wire.send(outgoing, Done(), wire.pack(drawn))
+                wire.send(outgoing, Done(printed=FALLBACK_NOTE * drawn.is_basic), wire.pack(drawn.value))
             except (GraphicsError, ScriptError) as error:
                 wire.send(outgoing, Done(failure=Failure(str(error))))

@@ -51,13 +51,13 @@ class SpritePasses:
         self._views, self._plan = Sheets(6, depth=True), Sheets(3, depth=False)
         self._overhead_of: object = None
 
-    def show(self, framing: Framing, mesh: Mesh, materials: Mapping[str, Material]) -> None:
+    def show(self, framing: Framing, mesh: Mesh, materials: Mapping[str, Material], *, basic: bool = False) -> None:
         pixel, materials = 1 / framing.layout.scale, materials_for(mesh, materials)
         # Only what has holes needs its pictures to cast a shadow.
         solid = {slot: Material(alpha=it.alpha) for slot, it in materials.items() if it.alpha_mode == "opaque"}
         self._framing, self._overhead_of = framing, None
         self._subjects = {
-            self._surfaces: (sprite_mesh.outermost_first(mesh), materials, _CHANNELS),
+            self._surfaces: (sprite_mesh.outermost_first(mesh), materials, _CHANNELS._replace(basic=basic)),
             self._casters: (sprite_mesh.coarse(mesh, _SHADOW_CELL * pixel, solid), materials | solid, _SHAPE_ONLY),
             self._walls: (sprite_mesh.walls(mesh, _SHORTEST_WALL * pixel), {OTHER_SLOTS: Material()}, _SHAPE_ONLY),
         }

@@ -34,9 +34,10 @@ def draw_sprite(
     materials: Mapping[str, Material],
     animations: Mapping[str, Clip],
     *,
+    basic: bool = False,
     on_progress: Callable[[], None] = lambda: None,
 ) -> Sprite:
-    """`on_progress` is called after each step of the work."""
+    """`basic` leaves out normal and specular maps. `on_progress` is called after each step of the work."""
     limits.SPRITE_SIDE.check(settings.size, "The sprite")
     clips, frames = frames_of(settings, mesh, animations)
 
@@ -53,12 +54,12 @@ def draw_sprite(
 
     def looks_of(trial: Mesh) -> Array:
         on_progress()
-        passes.show(fit, trial, materials)
+        passes.show(fit, trial, materials, basic=basic)
         return _looks(fit, Cutouts.of(views_of(frames[len(frames) // 2])))
 
     fit = framing(settings, clips, mesh.bounds, poses())
     materials = small_maps(mesh, materials, 2 * settings.size)
-    passes.show(fit, _simplest(mesh, fit, looks_of), materials)
+    passes.show(fit, _simplest(mesh, fit, looks_of), materials, basic=basic)
     views: list[Batch] = []
     plans = []
     for frame in frames:

@@ -17,7 +17,9 @@ from builder_api.formats.write_obj import write_obj
 from builder_api.formats.write_pictures import write_picture, write_pictures
 from builder_api.formats.write_sheets import write_sheets
 from builder_api.library import MediaLibrary
+from builder_api.library.report import Report
 from builder_api.ops.texture.flatten import flatten_layers
+from builder_api.render.look import FALLBACK_NOTE
 from builder_api.render.relighting import relit
 from builder_api.values.material import Material
 from builder_api.values.mesh import Mesh
@@ -95,7 +97,12 @@ def export(
     if left := [name for name in _EFFECTS if name in defined and name not in needed]:
         written.lose(f"{suffix[1:].upper()} cannot carry these parts: {', '.join(left)}.")
     _save(written, target, library.sources(script, needed, appearance))
-    return written.losses
+    return [*written.losses, *drawing_notes(report, needed)]
+
+
+def drawing_notes(report: Report, parts: Collection[str]) -> list[str]:
+    """What the render process had to leave out of these parts."""
+    return [FALLBACK_NOTE] * any(report.status[part].printed == FALLBACK_NOTE for part in parts)
 
 
 def _only(name: str, sounds: Mapping[str, Any]) -> dict[str, Any]:

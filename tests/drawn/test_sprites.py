@@ -1,6 +1,7 @@
 """Sprites, against geometry worked out by hand and against the 3D picture."""
 
 import math
+from functools import partial
 from unittest import mock
 
 import msgspec
@@ -11,6 +12,7 @@ from PIL import Image
 import builder_api as b
 from builder_api.core.errors import ScriptError
 from builder_api.playback.frame import Frame
+from builder_api.render import server
 from builder_api.render.camera import Camera
 from builder_api.render.headless import headless_context
 from builder_api.render.lighting import LIGHTINGS
@@ -22,7 +24,7 @@ from builder_api.render.sprite_passes import SpritePasses
 from builder_api.render.sprite_poses import frames_of
 from builder_api.render.sprites import draw_sprite
 from builder_api.values.clip import Channel
-from tests.drawn.support import square, texture
+from tests.drawn.support import break_the_full_technique, square, texture
 
 
 def rendered(renderer, layout, direction, light, mesh, materials):
@@ -99,6 +101,17 @@ def test_depth_and_normals_are_those_of_a_ball_from_every_direction(bake):
         depths = np.interp(view.depth[inner], (0, 255), layout.depths)
         assert np.abs(depths - (normals[:, 2] + 0.5 + 0.3 * math.sin(yaw) * 0.75**0.5)).max() < 0.03
         assert view.occlusion[inner].min() > 240  # nothing convex hides itself
+
+
+def test_a_driver_that_refuses_normal_maps_gives_the_sprite_without_them(studio, tmp_path, monkeypatch):
+    break_the_full_technique("NORMAL_MAP", tmp_path, monkeypatch)
+    draw = partial(draw_sprite, SpritePasses(Programs()), b.sprite(16, directions=1), b.box(1, 1, 1))
+    bumpy, plain = (
+        server._sprite(partial(draw, {"*": b.Material("red", **maps)}, {}))
+        for maps in ({"normal": texture([[(204, 128, 230)]])}, {})
+    )
+    assert (bumpy.is_basic, plain.is_basic) == (True, False)
+    assert np.array_equal(bumpy.value.views.cells, plain.value.views.cells)
 
 
 def test_each_material_channel(bake):

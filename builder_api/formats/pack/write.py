@@ -23,8 +23,7 @@ from builder_api.formats.pack.structure import (
     Plane,
     tiles_across,
 )
-from builder_api.values.sprite import FLAT as FLAT
-from builder_api.values.sprite import Cutouts, Sprite
+from builder_api.values.sprite import FLAT, Cutouts, Sprite
 
 _BATCH = 1 << 18  # pixels; what is made from them stays in the processor's cache
 

@@ -11,6 +11,7 @@ from builder_api.core.parameters import accepted, resolve
 from builder_api.formats import PACK_SUFFIX
 from builder_api.library import MediaLibrary
 from builder_api.library.files import FileName
+from builder_api.library.report import Report
 
 Inputs: TypeAlias = tuple[tuple[FileName, str], ...]
 """Each file, listing or absence that a build read, with the key of what it found."""
@@ -61,20 +62,20 @@ def make(library: MediaLibrary, order: Order) -> dict[str, Product | BuildError]
             products[suffix] = error
             continue
         try:
-            data, notes = _encoded(order.script, suffix, {part: parts[part] for part in PARTS_OF[suffix]})
+            data, notes = _encoded(order.script, suffix, parts, report)
             products[suffix] = Product(data, tuple(report.inputs.items()), (*complaints, *notes))
         except ScriptError as refusal:
             products[suffix] = BuildError(f"It cannot be written as {suffix}. {refusal}", order.script)
     return products
 
 
-def _encoded(script: str, suffix: str, parts: dict[str, Any]) -> tuple[bytes | None, list[str]]:
+def _encoded(script: str, suffix: str, parts: dict[str, Any], report: Report) -> tuple[bytes | None, list[str]]:
     # A bake with nothing to do need not load the writers.
     from builder_api.formats.outgoing import Written
-    from preview.model.export import fill
+    from preview.model.export import drawing_notes, fill
 
     if suffix == GLB and not len(parts["mesh"].triangles):
         return None, ["It has no triangles, so it gets no GLB."]
     written = Written(Path(script).stem)
-    fill(written, suffix, parts)
-    return written.main, written.losses
+    fill(written, suffix, {part: parts[part] for part in PARTS_OF[suffix]})
+    return written.main, [*written.losses, *drawing_notes(report, PARTS_OF[suffix])]

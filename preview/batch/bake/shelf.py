@@ -80,9 +80,7 @@ class Shelf:
             self.keep(structs.replace(record, key=new, earlier=there))
             if data is None and there:
                 path.unlink()
-            elif (
-                data is not None and there != new
-            ):  # the same bytes keep their date, so that nothing downstream is redone
+            elif data is not None and there != new:  # the same bytes keep their date, for tools downstream
                 path.parent.mkdir(parents=True, exist_ok=True)
                 self._place(path, data)
         except OSError as error:
