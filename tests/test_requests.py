@@ -5,11 +5,14 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from builder_api.library import GameObject
+from builder_api.library import GameObject, MediaLibrary
+from builder_api.library.workshop import CancelledError
 from tests.support import children, cube, is_running, script, until, width_of
 
 WOLF = script("""
@@ -190,3 +193,28 @@ def test_no_worker_outlives_its_program(media, ending):
     program.send_signal(ending)
     program.wait(10)
     assert until(lambda: not is_running(worker))
+
+
+def test_a_library_borrows_an_idle_warm_worker_but_never_holds_up_its_owner(media, library):
+    media.write("def description():\n    return 'quick'")
+    media.write("def description():\n    while True: pass", "hang.py")
+    library.build("thing.py", "description")
+    with MediaLibrary(media.root, cache=False) as guest, ThreadPoolExecutor() as pool:
+        guest.borrow_from(library)
+        before = set(children())
+        assert guest.build("thing.py", "description") == "quick"
+        assert set(children()) == before
+
+        is_hanging, is_over = threading.Event(), threading.Event()
+
+        def is_unwanted(part, _seconds):
+            if part == "description":
+                is_hanging.set()
+            return is_over.is_set()
+
+        hanging = pool.submit(guest.snapshot, "hang.py", ["description"], is_unwanted=is_unwanted)
+        assert is_hanging.wait(20)
+        media.write("def description():\n    return 'edited'")
+        assert library.build("thing.py", "description") == "edited"
+        is_over.set()
+        assert isinstance(hanging.exception(20), CancelledError)

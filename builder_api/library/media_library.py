@@ -113,6 +113,10 @@ class MediaLibrary(OnDemand):
         """The bytes of the parts that objects hold and that the cache keeps."""
         return self._shop.cache.memory.used
 
+    def borrow_from(self, other: "MediaLibrary") -> None:
+        """For a second library on the same root: use the other's warm worker whenever that has nothing to do."""
+        self._shop.workers.lender = other._shop.workers
+
     def request(
         self,
         game_object: GameObject,

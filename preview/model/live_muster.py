@@ -18,7 +18,7 @@ _QUIET_SECONDS = 0.15  # after the open script's build: for its picture, and for
 
 
 class LiveMuster:
-    """It has processes of its own, since a slider must find the open script's warm worker free.
+    """Its library is its own, so that the open script's parts stay cached. It borrows that one's warm worker.
 
     It watches files itself, since a variation may load some that the open object does not.
     """
@@ -26,6 +26,7 @@ class LiveMuster:
     def __init__(self, document: Document, on_progress: Callable[[], object]) -> None:
         self.document = document
         self.library, self.script = own_library(document.path, document.media_root)
+        self.library.borrow_from(document.library)
         self.kept_open = threading.Lock()
         """`close` waits for whoever holds it."""
         self._paths: set[Path] = set()
