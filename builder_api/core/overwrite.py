@@ -16,6 +16,6 @@ def require_writable(path: Path) -> None:
 def overwrite(path: Path, data: bytes) -> None:
     require_writable(path)
     mode = path.stat().st_mode if path.exists() else None
-    write_atomically(path, data)
+    write_atomically(path, data, durable=True)
     if mode is not None and path.stat().st_mode != mode:
         path.chmod(mode)

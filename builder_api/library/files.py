@@ -22,6 +22,7 @@ from builder_api.sandbox.messages import Area, Failure
 FileName: TypeAlias = tuple[Area, str]
 
 SCRIPTS_FOLDER = "media_objects"
+_OF_EXPLORER = ("Thumbs.db", "desktop.ini")
 COARSEST_TIME_STAMP = 2.5  # seconds; within it, two versions of a file can look alike to stat
 
 
@@ -182,7 +183,7 @@ def _hint(name: str, beside: tuple[str, ...]) -> str:
 
 
 def _is_litter(name: str) -> bool:
-    return name.startswith(".") or name.endswith("~") or name == "Thumbs.db" or not name.isprintable()
+    return name.startswith(".") or name.endswith("~") or name in _OF_EXPLORER or not name.isprintable()
 
 
 class FileView:

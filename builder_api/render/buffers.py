@@ -1,6 +1,8 @@
 """Vertex arrays, textures and frame buffers. Each is made once and refilled, so their number stays level."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -125,7 +127,8 @@ class Sheets:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._framebuffer)
         if size != self._size:
             self._size = (0, 0)
-            self._allocate(size)
+            with _allocating(size):
+                self._allocate(size)
             self._size = size
         gl.glViewport(0, 0, *size)
         gl.glDepthMask(True)
@@ -136,7 +139,6 @@ class Sheets:
         """The depth comes last."""
         for unit, texture in enumerate(self._textures, first_unit):
             _bind_texture(texture, unit)
-            gl.glBindSampler(unit, 0)
 
     def bind_for_comparing(self, unit: int) -> None:
         """The depth, for a shader's sampler2DShadow."""
@@ -162,7 +164,6 @@ class Sheets:
         return pixels
 
     def _allocate(self, size: tuple[int, int]) -> None:
-        _require_side(size)
         for number, texture in enumerate(self._textures):
             if number < len(self._colors):
                 attachment, storage, layout = int(self._colors[number]), gl.GL_RGBA8, gl.GL_RGBA
@@ -172,10 +173,11 @@ class Sheets:
             gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, storage, *size, 0, layout, gl.GL_FLOAT, None)
             _set_sampling(gl.GL_LINEAR if layout == gl.GL_RGBA else gl.GL_NEAREST, gl.GL_CLAMP_TO_EDGE)
             gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, attachment, gl.GL_TEXTURE_2D, texture, 0)
-        gl.glDrawBuffers(len(self._colors), address(self._colors))
-        if not len(self._colors):
+        if len(self._colors):
+            gl.glDrawBuffers(len(self._colors), address(self._colors))
+        else:
+            gl.glDrawBuffer(gl.GL_NONE)
             gl.glReadBuffer(gl.GL_NONE)
-        _require_complete(size)
 
 
 class Target:
@@ -193,12 +195,12 @@ class Target:
     def bind(self, size: tuple[int, int]) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.handle)
         if size != self.size:
-            _require_side(size)
-            for store, storage, attachment in self._stores:
-                gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, store)
-                gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, self._samples, storage, *size)
-                gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, store)
-            _require_complete(size)
+            self.size = (0, 0)  # a failure leaves nothing of the old size
+            with _allocating(size):
+                for store, storage, attachment in self._stores:
+                    gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, store)
+                    gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, self._samples, storage, *size)
+                    gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, store)
             self.size = size
         gl.glViewport(0, 0, *size)
 
@@ -218,19 +220,28 @@ class Target:
         return pixels
 
 
-def _require_side(size: tuple[int, int]) -> None:
-    if max(size) > (most := integer(gl.GL_MAX_RENDERBUFFER_SIZE)):
+@contextmanager
+def _allocating(size: tuple[int, int]) -> Iterator[None]:
+    """Around giving the bound frame buffer its storage. A driver may tell of a lack of memory in either way."""
+    from OpenGL.error import GLError
+
+    if max(size) > (most := min(integer(gl.GL_MAX_RENDERBUFFER_SIZE), integer(gl.GL_MAX_TEXTURE_SIZE))):
         raise GraphicsError(f"This graphics driver draws at most {most} pixels a side.")
-
-
-def _require_complete(size: tuple[int, int]) -> None:
-    if gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) != gl.GL_FRAMEBUFFER_COMPLETE:
+    try:
+        yield
+        has_room = gl.glCheckFramebufferStatus(gl.GL_FRAMEBUFFER) == gl.GL_FRAMEBUFFER_COMPLETE
+    except GLError as error:
+        if error.err != gl.GL_OUT_OF_MEMORY:
+            raise
+        has_room = False
+    if not has_room:
         raise GraphicsError(f"This graphics driver has no room for a picture of {size[0]}x{size[1]}.")
 
 
 def _bind_texture(handle: int, unit: int) -> None:
     gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
     gl.glBindTexture(gl.GL_TEXTURE_2D, handle)
+    gl.glBindSampler(unit, 0)  # one that was left there would overrule the texture's own settings
 
 
 def _set_sampling(shrink: int, wrap: int) -> None:

@@ -17,7 +17,8 @@ class CompileError(GraphicsError):
 
 
 def _source(file: str) -> str:
-    text = (_SHADERS / file).read_text(encoding="utf-8")
+    """Without comments, in which strict drivers refuse any character that GLSL itself lacks."""
+    text = re.sub(r" *//.*", "", (_SHADERS / file).read_text(encoding="utf-8"))
     return re.sub(r'^#include "(.+)"$', lambda match: _source(match[1]), text, flags=re.MULTILINE)
 
 

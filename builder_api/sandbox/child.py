@@ -8,6 +8,8 @@ import threading
 import time
 from typing import IO
 
+from builder_api.core.child_setup import private_pipes
+
 
 def connect() -> tuple[IO[bytes], IO[bytes]]:
     """The pipes from and to the host. From here on this process ends with the host, whatever it is doing."""
@@ -20,9 +22,7 @@ def connect() -> tuple[IO[bytes], IO[bytes]]:
     else:
         threading.Thread(target=_end_with, args=(host,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the host to handle
-    outgoing = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that a stray print cannot damage a message
-    return sys.stdin.buffer, outgoing
+    return private_pipes()
 
 
 def _end_with(host: int) -> None:

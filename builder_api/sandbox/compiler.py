@@ -4,11 +4,11 @@ import importlib
 import os
 import pkgutil
 import queue
-import sys
 import threading
 from contextlib import suppress
 
 from builder_api import kernels
+from builder_api.core.child_setup import make_polite
 from builder_api.kernels import store
 from builder_api.kernels.jit import Kernel
 from builder_api.kernels.shortcuts import take_shortcuts
@@ -50,8 +50,7 @@ def main() -> None:
             while True:
                 requests.put(wire.receive(incoming, NeedKernel)[0].name)
 
-    if sys.platform != "win32":
-        os.nice(10)
+    make_polite(0, 10, idle=False)
     threading.Thread(target=listen, daemon=True).start()
     missing, patience = missing_kernels(), _FIRST_REQUEST_SECONDS
     take_shortcuts()

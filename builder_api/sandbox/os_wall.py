@@ -12,6 +12,7 @@ from pathlib import Path
 _PR_SET_NO_NEW_PRIVS, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 38, 22, 2
 _LANDLOCK_CREATE, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT = 444, 445, 446
 _READ_FILE, _READ_DIR = 1 << 2, 1 << 3
+_O_PATH = getattr(os, "O_PATH", 0)
 _FILE_RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # how many there are; 16 from ABI 5 on
 
 _AUDIT_ARCH = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
@@ -54,6 +55,18 @@ def raise_wall(readable: Iterable[Path]) -> list[str]:
     return gaps
 
 
+if sys.platform == "win32":
+
+    def limit_windows_memory(most: int) -> None:
+        """With a job object, which is all that Windows has in place of resource limits."""
+        kernel, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
+        kernel.CreateJobObjectW.restype = kernel.GetCurrentProcess.restype = handle
+        job, extended_limits, process_memory = handle(kernel.CreateJobObjectW(None, None)), 9, 0x100
+        settings = struct.pack("qqINNINII6Q4N", 0, 0, process_memory, *[0] * 12, most, 0, 0, 0)
+        kernel.SetInformationJobObject(job, extended_limits, settings, len(settings))
+        kernel.AssignProcessToJobObject(job, handle(kernel.GetCurrentProcess()))
+
+
 def _call(function: str, *arguments: int | bytes | None) -> int:
     wide = [ctypes.c_long(argument) if isinstance(argument, int) else argument for argument in arguments]
     result: int = getattr(ctypes.CDLL(None, use_errno=True), function)(*wide)
@@ -67,11 +80,13 @@ def _landlock(readable: Iterable[Path]) -> None:
     every_right = (1 << _FILE_RIGHTS_BY_ABI.get(abi, 16)) - 1
     ruleset = _call("syscall", _LANDLOCK_CREATE, struct.pack("=Q", every_right), 8, 0)
     for path in readable:
-        if path.exists():
-            handle = os.open(path, os.O_PATH)
-            rule = struct.pack("=Qi", _READ_FILE | _READ_DIR * path.is_dir(), handle)
-            _call("syscall", _LANDLOCK_ADD_RULE, ruleset, 1, rule, 0)
-            os.close(handle)
+        try:
+            handle = os.open(path, _O_PATH)
+        except OSError:  # what is missing or closed to us needs no rule, and must not cost the whole wall
+            continue
+        rule = struct.pack("=Qi", _READ_FILE | _READ_DIR * path.is_dir(), handle)
+        _call("syscall", _LANDLOCK_ADD_RULE, ruleset, 1, rule, 0)
+        os.close(handle)
     _call("syscall", _LANDLOCK_RESTRICT, ruleset, 0)
     os.close(ruleset)
 

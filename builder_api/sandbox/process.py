@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from builder_api.core import limits
+from builder_api.core.child_setup import make_polite
 from builder_api.sandbox import wire
 from builder_api.sandbox.messages import Ready, ToHost
 
@@ -171,13 +172,11 @@ class ChildProcess:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
             | getattr(subprocess, _WINDOWS_PRIORITIES.get(self._niceness, ""), 0),
         )
-        if self._niceness and sys.platform != "win32":
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + self._niceness)
+        if self._niceness:
+            make_polite(process.pid, self._niceness, idle=self._niceness == IDLE)
         if sys.platform == "linux":
             import fcntl
 
-            if self._niceness == IDLE:
-                os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
             for pipe in (process.stdin, process.stdout):
                 with suppress(OSError):  # a user's share of large pipes is limited
                     assert pipe

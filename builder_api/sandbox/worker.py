@@ -174,7 +174,9 @@ def _checked(supply: Supply, content: bytes) -> bytes:
 
 def confine() -> list[str]:
     """Set the memory limit and raise the second wall. Returns what this system could not do."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        os_wall.limit_windows_memory(limits.WORKER_MEMORY)
+    else:
         import resource
 
         for limit, most in (

@@ -20,6 +20,7 @@ _IMPORT = re.compile(rf"[\n;:][ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*{
 _FUNCTION = re.compile(r"\ndef[ \t]+(\w+)[ \t]*\(\s*(?:(\w+)[^,)=]*,?\s*)?\)")
 _PARAMS = re.compile(r"\n(?:class[ \t]+Params\b|Params[ \t]*=)")
 _ASSIGNED = re.compile(r"\n(\w+)[ \t]*=")
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # a pipe would never open
 
 
 class Entry(NamedTuple):
@@ -84,7 +85,7 @@ def _walk(top: Path, on_error: Callable[[OSError], None]) -> Iterator[str]:
 def _text(path: str) -> str:
     """With a line end before every line. What cannot be read counts as empty here: building it tells why."""
     try:
-        handle = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))  # a pipe would never open
+        handle = os.open(path, _READING)
         try:
             data = os.read(handle, min(os.fstat(handle).st_size, limits.SCRIPT.most))
         finally:

@@ -41,10 +41,18 @@ def open_editor(setting: str, file: Path, line: int) -> None:
     nothing = subprocess.DEVNULL
     try:
         command = editor_command(setting, file, max(line, 1))
-        editor = subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)
+        given = _for_cmd(command) if command[0].lower().endswith((".cmd", ".bat")) else command
+        editor = subprocess.Popen(given, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)
     except OSError as error:
         raise NoEditorError(f"The editor could not be started: {error}.") from None
     threading.Thread(target=editor.wait, daemon=True).start()  # so that it leaves no zombie
+
+
+def _for_cmd(words: list[str]) -> str:
+    """On Windows, VS Code and others start from a batch file, so cmd.exe reads the line, and would obey a name's &."""
+    if unsafe := next((word for word in words if set(word) & set('%"\r\n')), None):
+        raise NoEditorError(f'"{unsafe}" cannot be passed to a batch file. Choose the editor\'s .exe instead.')
+    return " ".join(f'"{word}"' for word in words)
 
 
 def _usable(written: str) -> list[str] | None:
@@ -52,7 +60,9 @@ def _usable(written: str) -> list[str] | None:
         name, *rest = [written] if shutil.which(written) else shlex.split(written.replace("\\", "\\\\"))
     except ValueError:
         return None
-    if not (program := shutil.which(name)):
+    program = shutil.which(name)
+    # Windows looks in the working folder first, where anyone's files may lie.
+    if not program or (Path(name).name == name and not Path(program).is_absolute()):
         return None
     kind = Path(name).stem.lower()
     if "{file}" not in written:

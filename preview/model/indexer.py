@@ -17,6 +17,7 @@ from pathlib import Path
 from PIL import Image
 
 from builder_api.core import limits
+from builder_api.core.child_setup import make_polite, private_pipes
 from builder_api.core.text import plain
 from builder_api.library import GameObject, MediaLibrary, MediaObject
 from preview.model.build_queue import BuildQueue, Turn
@@ -45,7 +46,7 @@ class Indexer:
     def run(self) -> None:
         """What is stored already goes out at the usual priority."""
         self._survey()
-        _yield_to_everything()
+        make_polite(0, 19, idle=True)  # threads and processes that start from here on inherit it
         for lane in range(min(max((os.cpu_count() or 1) // 2, 2), 4)):
             threading.Thread(target=self._work, args=[lane == 0], daemon=True).start()
         cost, busy_at = 0.0, time.monotonic()
@@ -177,19 +178,10 @@ def _is_starved() -> bool:
     return time.thread_time() - used < _LEAST_SHARE * seconds
 
 
-def _yield_to_everything() -> None:
-    """Threads and processes that start from here on inherit it. On Windows it was started so."""
-    if sys.platform != "win32":
-        os.nice(19)
-    if sys.platform == "linux":
-        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-
-
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window to handle
     logging.disable()  # a script's error belongs on its card
-    outgoing = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    incoming, outgoing = private_pipes()
 
     def send(news: News) -> None:
         with suppress(OSError):  # the window has gone, and the input is about to end
@@ -203,10 +195,10 @@ def main() -> None:
     threading.excepthook = end_on_a_fault  # or the list would wait for ever
     indexer = Indexer(Path(sys.argv[1]), Path(sys.argv[2]), send)
     with suppress(EOFError, pickle.UnpicklingError):
-        indexer.look_at(pickle.load(sys.stdin.buffer))
+        indexer.look_at(pickle.load(incoming))
         threading.Thread(target=indexer.run, daemon=True).start()
         while True:
-            indexer.look_at(pickle.load(sys.stdin.buffer))
+            indexer.look_at(pickle.load(incoming))
     indexer.close()
     os._exit(0)
 

@@ -100,7 +100,7 @@ def _writer(document: Document, camera: Camera) -> Callable[[Path], Scenario]:
 def _run(*words: object) -> None:
     """Another process draws, since this one's OpenGL belongs to the window."""
     done = subprocess.run(
-        [sys.executable, "-m", "preview", *map(str, words)],
+        [sys.executable, "-P", "-m", "preview", *map(str, words)],  # or a platform.py in this folder would be run
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
