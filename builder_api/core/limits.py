@@ -14,7 +14,8 @@ class Limit(NamedTuple):
 
     def check(self, amount: float, subject: str) -> None:
         if amount > self.most:
-            raise ScriptError(f"{subject} has {amount:,.0f} {self.unit}, but the limit is {self.wording}.")
+            shown = max(amount, self.most + 1)  # rounding must not bring it back to the limit
+            raise ScriptError(f"{subject} has {shown:,.0f} {self.unit}, but the limit is {self.wording}.")
 
 
 SCRIPT = Limit(2 * MB, "bytes", "2 MB for a script")

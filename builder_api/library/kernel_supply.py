@@ -9,7 +9,7 @@ from collections.abc import Callable
 from builder_api.kernels import store
 from builder_api.library.pool import Pool
 from builder_api.sandbox.messages import NeedKernel
-from builder_api.sandbox.process import ChildGoneError, ChildProcess
+from builder_api.sandbox.process import PATIENT, ChildGoneError, ChildProcess
 
 log = logging.getLogger("builder_api")
 
@@ -19,7 +19,7 @@ _COMPILERS = min(os.cpu_count() or 1, 4)
 
 class KernelSupply:
     def __init__(self) -> None:
-        self._compilers = Pool(lambda: ChildProcess("builder_api.sandbox.compiler", os.environ), _COMPILERS)
+        self._compilers = Pool(lambda: ChildProcess("builder_api.sandbox.compiler", os.environ, PATIENT), _COMPILERS)
         self._compiled: dict[str, bytes] = {}  # in case the disk takes nothing
         self._lock = threading.Lock()
 

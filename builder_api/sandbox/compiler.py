@@ -8,7 +8,6 @@ import threading
 from contextlib import suppress
 
 from builder_api import kernels
-from builder_api.core.child_setup import make_polite
 from builder_api.kernels import store
 from builder_api.kernels.jit import Kernel
 from builder_api.kernels.shortcuts import take_shortcuts
@@ -50,7 +49,6 @@ def main() -> None:
             while True:
                 requests.put(wire.receive(incoming, NeedKernel)[0].name)
 
-    make_polite(0, 10, idle=False)
     threading.Thread(target=listen, daemon=True).start()
     missing, patience = missing_kernels(), _FIRST_REQUEST_SECONDS
     take_shortcuts()
