@@ -1,7 +1,7 @@
 """The build before the last save that changed anything, and the one after it."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from builder_api.core.keys import content_key
@@ -29,8 +29,8 @@ class Save(NamedTuple):
 class LastSave:
     """It listens on the library's thread, so that it misses no build, and there it only keeps references."""
 
-    def __init__(self, media: MediaObject) -> None:
-        self.media = media
+    def __init__(self, media: MediaObject, on_change: Callable[[], None]) -> None:
+        self.media, self._on_change = media, on_change
         self.save: Save | None = None
         self._good: Build | None = None  # the latest whose look did not fail
         self._saves = 0
@@ -56,6 +56,7 @@ class LastSave:
             if self._arriving and earlier and earlier.parts is not now.parts:
                 before = self._arriving.before
                 self.save = Save(before, now) if _differ(before.parts, now.parts) else self._previous
+                self._on_change()
 
 
 def _differ(before: Mapping[str, Any], now: Mapping[str, Any]) -> bool:

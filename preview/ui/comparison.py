@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from builder_api.core.parameters import Value, spell
@@ -23,6 +23,8 @@ _KEY = "D"
 class Comparison(QWidget):
     """Its line lies in the status bar. Only the picture flips: exports and panels never see the earlier build."""
 
+    _saved = Signal()
+
     def __init__(self, window: "MainWindow", menu: QMenu) -> None:
         super().__init__()
         self._window = window
@@ -31,6 +33,7 @@ class Comparison(QWidget):
         self._flipped_at: tuple[int, dict[str, Value]] | None = None
         self._errand = Errand(self)
         self._errand.finished.connect(self._show_line)
+        self._saved.connect(window.refresh_soon, Qt.ConnectionType.QueuedConnection)
         self.flip = add_switch(menu, "Before the Last Sa&ve", _KEY, "", self._set_flipped)
         self.flip.setIconText(f"Before  ({_KEY})")
         self.button, self.line = action_button(self.flip), Label(role="muted")
@@ -45,7 +48,7 @@ class Comparison(QWidget):
 
     def refresh(self, document: Document) -> None:
         if not self._history or self._history.media is not document.media:
-            self._history = LastSave(document.media)
+            self._history = LastSave(document.media, self._saved.emit)
             self.flip.setChecked(False)
             self._show_words({})
         if self._flipped_at and self._flipped_at != self._moment():

@@ -33,17 +33,22 @@ def test_one_key_flips_to_the_last_good_build_before_a_save(open_window, media, 
         ui.settle()
 
     def flip():
+        was_flipped = comparison.flip.isChecked()
         ui.send("key", "d")
+        ui.until(lambda: comparison.flip.isChecked() != was_flipped)
         ui.settle()
         return ui.picture()
 
     ui.type_into(ui.row("length").field.entry, "2.5")
     ui.click(ui.window.viewport)
     ui.send("key", "space", "1")
+    ui.until(lambda: ui.media.timeline.sent)
     ui.playback.seek(0.7)
-    assert flip()[0, 0].tolist() != VIOLET
-    assert "nothing to compare" in ui.window.statusBar().currentMessage()
+    ui.send("key", "d")
+    ui.until(lambda: "nothing to compare" in ui.window.statusBar().currentMessage())
+    ui.settle()
     before = ui.picture()
+    assert before[0, 0].tolist() != VIOLET
 
     save(EDITED)
     ui.until(lambda: comparison.line.text() == LINE)
@@ -59,7 +64,7 @@ def test_one_key_flips_to_the_last_good_build_before_a_save(open_window, media, 
     for text in (EDITED + "# only a comment", "def mesh(:", half_broken, EDITED):
         save(text)
         assert np.array_equal(flip(), flipped)
-        assert comparison.line.text() == LINE
+        ui.until(lambda: comparison.line.text() == LINE)
 
     ui.type_into(ui.row("length").field.entry, "1")
     ui.until(lambda: ui.area("red") == 0)
