@@ -1,6 +1,5 @@
 """Each limit is exact: one more is refused by name. benchmarks/limits.py reaches those that are too costly here."""
 
-import numpy as np
 import pytest
 
 import builder_api as b
