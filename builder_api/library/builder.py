@@ -10,7 +10,7 @@ from builder_api.core.errors import BuildError, TraceLine
 from builder_api.core.parameters import Complaint, Value, resolve
 from builder_api.library.conversation import Conversation
 from builder_api.library.files import FileName, FileView
-from builder_api.library.result import Body, Record, Result, Shape
+from builder_api.library.result import Body, Record, Result, Shape, part_of
 from builder_api.library.sharing import Flight
 from builder_api.library.workshop import CancelledError, Patron, Workshop
 from builder_api.playback import references
@@ -54,10 +54,10 @@ class Builder:
         self.values, complaints = resolve(self.outline.parameters, appearance)
         return complaints
 
-    def finished(self, part: str) -> Result:
+    def finished(self, part: str, drawing: str | None = None) -> Result:
         """A part as clients get it, with an icon or a sprite drawn if the script only gave settings."""
         result = self.get(part)
-        return self.get(part + RENDERED) if isinstance(result.value, PictureSettings) else result
+        return self.get(drawing or part + RENDERED) if isinstance(result.value, PictureSettings) else result
 
     def at_level(self, part: str, level: int) -> Result:
         """With less detail, or whole if that cannot be had."""
@@ -79,7 +79,7 @@ class Builder:
 
     def was_built(self, part: str) -> bool:
         """Whether no cache had it."""
-        return any(name.partition(",")[0] == part for name in self.built)
+        return any(part_of(name) == part for name in self.built)
 
     def value(self, part: str) -> Any:
         result = self.get(part)
@@ -199,7 +199,7 @@ class Builder:
         # A worker may name any file, and a click on the error would open it.
         trace = [self._with_source(line) for line in failure.trace if self._view.has_served(("script", line.file))]
         file, line = (trace[-1].file, trace[-1].line) if trace else (self.script, None)
-        part_name = None if part in (OUTLINE, ROLL) else part.partition(",")[0]
+        part_name = None if part in (OUTLINE, ROLL) else part_of(part)
         return BuildError(failure.message, file, line, part_name, trace, printed)
 
     def _with_source(self, line: TraceLine) -> TraceLine:

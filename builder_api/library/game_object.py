@@ -1,10 +1,13 @@
 """What the server holds of an object."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 from builder_api.core.errors import describe
 from builder_api.core.parameters import Complaint
+
+_editing = threading.RLock()  # or two threads that set different values at once could lose one
 
 
 class Appearance(MutableMapping[str, Any]):
@@ -20,23 +23,29 @@ class Appearance(MutableMapping[str, Any]):
         return dict(self._values)
 
     def replace(self, values: Mapping[str, Any]) -> None:
-        self._take(values)
+        with _editing:
+            self._take(values)
         self._changed()
 
     def update(self, *args: Any, **kwargs: Any) -> None:
-        self.replace(self._values | dict(*args, **kwargs))
+        more = dict(*args, **kwargs)
+        with _editing:
+            self._take(self._values | more)
+        self._changed()
 
     def clear(self) -> None:
         self.replace({})
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._values = {**self._values, name: value}
+        with _editing:
+            self._values = {**self._values, name: value}
         self._changed()
 
     def __delitem__(self, name: str) -> None:
-        values = self.copy()
-        del values[name]
-        self.replace(values)
+        with _editing:
+            del (values := self.copy())[name]
+            self._take(values)
+        self._changed()
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]

@@ -24,7 +24,7 @@ from builder_api.library.round import Site
 from builder_api.library.scheduler import Scheduler
 from builder_api.library.workshop import Workshop
 from builder_api.sandbox.process import IDLE, POLITE, TUNING, ChildProcess, bare_environment
-from builder_api.script.parts import PARTS
+from builder_api.script.parts import PARTS, PICTURES, RENDERED, STILL
 
 __all__ = ["MediaLibrary", "Snapshot"]
 
@@ -127,11 +127,13 @@ class MediaLibrary(OnDemand):
     ) -> MediaObject:
         """A media object that follows the game object and its files. Asking again adds parts to the same one.
 
+        With no `parts` it gets all nine, but the sprite is without its clips, which take far more time and memory.
         Unless it `draws`, an icon or a sprite for which the script gives only settings gets a status, but no picture.
         """
         names = part_names(PARTS if parts is None else parts)
         self._require_open()
-        return self._roster.request(game_object, names, distance, draws=draws).media
+        drawn = [STILL if it == "sprite" and parts is None else it + RENDERED for it in names if it in PICTURES]
+        return self._roster.request(game_object, names, drawn if draws else (), distance).media
 
     def set_distance(self, game_object: GameObject, distance: float) -> None:
         """Metres from the viewer. Nearer objects are built first, and in more detail. `math.inf` is out of sight."""

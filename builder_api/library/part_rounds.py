@@ -1,7 +1,7 @@
 """What an object's two rounds build, and in which order."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any
 
 from builder_api.core.errors import BuildError
@@ -28,17 +28,21 @@ class PartsRound(Round):
         self._preset: Mapping[Any, Any] = {}
 
     def run(self) -> bool:
+        is_finished, pictures = self._run(), self.owner.pictures_round
+        if pictures.is_needless and (pictures.paths or pictures in self.crew.unfinished):
+            self.owner.site.scheduler.submit(pictures)  # so that it lets go of its files, and of whatever it waits for
+        return is_finished
+
+    def _run(self) -> bool:
         owner = self.owner
         self.is_superseded = False
         if owner.is_paused:
             owner.rest()
-            if owner.pictures_round.paths or owner.pictures_round in owner.crew.unfinished:
-                owner.site.scheduler.submit(owner.pictures_round)
             return self.pause()
-        owner.site.shop.cache.memory.forget(owner)
+        owner.wake()
         if owner.holdings.script != (named := owner.named):
             owner.holdings, owner.showing.is_foreign = Holdings(named), True
-            owner.site.on_script(owner)
+            owner.site.reseat(owner)
             for part in owner.wanted if owner.media.stand_in else ():
                 owner.media.note_placeholder(part)
         if isinstance(named, BuildError):
@@ -71,9 +75,7 @@ class PartsRound(Round):
         together, to_draw = [part for part in wanted if part in LOOK or part in tied], []
         for group in (together, *([part] for part in wanted if part not in together)):
             batch = {part: builder.at_level(part, level) for part in group}
-            to_draw += [
-                part for part in owner.drawn.intersection(batch) if isinstance(batch[part].value, PictureSettings)
-            ]
+            to_draw += [part for part, result in batch.items() if self._is_for_pictures(part, result, holdings)]
             batch = {part: result for part, result in batch.items() if part not in to_draw}
             self.publish(builder, holdings, batch, outline=outline.value, level=level, **news)
         holdings.values, holdings.to_draw = builder.values, tuple(sorted(to_draw))
@@ -81,6 +83,14 @@ class PartsRound(Round):
             holdings.keep(builder.results, level)
             owner.site.scheduler.submit(owner.pictures_round)
         self._check_names(builder, holdings, wanted, level)
+
+    def owed(self) -> Set[str]:
+        return self.owner.wanted - self.delivered
+
+    def _is_for_pictures(self, part: str, result: Result, holdings: Holdings) -> bool:
+        """Once that round has a part it keeps it, or a late drawing could replace the script's newer picture."""
+        has_settings = isinstance(result.value, PictureSettings)
+        return part in holdings.to_draw or bool(has_settings and self.owner.drawing_of(part))
 
     @property
     def _appearance(self) -> Mapping[object, object]:
@@ -112,9 +122,16 @@ class PartsRound(Round):
 class PicturesRound(Round):
     """The icon and the sprite, which follow the rest, since they may take far longer."""
 
+    @property
+    def is_needless(self) -> bool:
+        return self.owner.is_paused or not self.owner.holdings.to_draw
+
     def run(self) -> bool:
         self.is_superseded = False
-        return self.pause() if self.owner.is_paused or not self.owner.holdings.to_draw else self.build()
+        return self.pause() if self.is_needless else self.build()
+
+    def owed(self) -> Set[str]:
+        return set(self.owner.holdings.to_draw) - self.delivered
 
     def newest_values(self) -> Mapping[str, Value]:
         return self.owner.holdings.values
@@ -124,6 +141,6 @@ class PicturesRound(Round):
             raise CancelledError
         builder.set_appearance(holdings.values)
         for part in holdings.to_draw:
-            result = builder.finished(part)
+            result = builder.finished(part, self.owner.drawing_of(part))
             if part in holdings.to_draw:
                 self.publish(builder, holdings, {part: result})

@@ -81,6 +81,11 @@ class Result:
         return self.record.shape.key(values, view) == self.record.inputs
 
 
+def part_of(name: str) -> str:
+    """The part that a level of detail or a drawing is of."""
+    return name.partition(",")[0]
+
+
 def load(part: str, payload: bytes) -> Any:
     """A value from bytes that nobody has vouched for. Raises ValueError if they are not a sound part."""
     value = wire.unpack(payload, kind_of(full_part(part)))

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from builder_api.core.errors import describe
 from builder_api.library.game_object import GameObject
 from builder_api.library.listening import at_once
+from builder_api.library.result import part_of
 from builder_api.library.round import Site
 from builder_api.library.subscription import Subscription
 from builder_api.script.parts import PICTURES
@@ -24,8 +25,25 @@ class StandIn:
         self.subscription = Subscription(GameObject(script), site, is_stand_in=True)
         self.subscription.crew.distance = math.inf
         self.users: set[Subscription] = set()
+        self._in_sight: set[Subscription] = set()
         self.nearest: Subscription | None = None
         self.subscription.media.on_change(self._replaced)
+
+    def serve(self, user: Subscription) -> bool:
+        """Want what the user wants. True if that is more than before."""
+        own = self.subscription
+        # Drawing is slow, so for a lone object a default's picture would only double the wait.
+        drawn = user.drawn if len(self.users) > 1 else frozenset()
+        parts = user.wanted.difference(PICTURES).union(map(part_of, drawn))
+        is_more = not (parts <= own.wanted and drawn <= own.drawn)
+        if is_more:
+            own.want(parts, drawn)
+        return is_more
+
+    def note_sight(self, user: Subscription, is_in_sight: bool) -> None:
+        """It is out of sight when all its users are, so that its parts can be evicted too."""
+        (self._in_sight.add if is_in_sight else self._in_sight.discard)(user)
+        self.subscription.set_visible(bool(self._in_sight))
 
     def _replaced(self, part: str) -> None:
         for user in tuple(self.users):
@@ -36,7 +54,7 @@ class StandIn:
 class Roster:
     def __init__(self, site: Site, has_placeholders: bool) -> None:
         self.site, self._has_placeholders = site, has_placeholders
-        site.on_script = self._seat
+        site.reseat = self._seat
         self._backstage = replace(site, deliver=at_once)
         self._subscriptions: dict[GameObject, Subscription] = {}
         self._early_distances: WeakKeyDictionary[GameObject, float] = WeakKeyDictionary()
@@ -50,7 +68,7 @@ class Roster:
         return subscription
 
     def request(
-        self, game_object: GameObject, parts: Iterable[str], distance: float | None, *, draws: bool
+        self, game_object: GameObject, parts: Iterable[str], drawn: Iterable[str], distance: float | None
     ) -> Subscription:
         distance = None if distance is None else _checked(distance)
         with self._lock:
@@ -60,7 +78,7 @@ class Roster:
                 subscription.note_name()  # it may have changed before anybody listened
                 distance = self._early_distances.pop(game_object, None) if distance is None else distance
             subscription.set_distance(subscription.crew.distance if distance is None else distance)
-            subscription.want(parts, draws=draws)
+            subscription.want(parts, drawn)
             self._seat(subscription)
             subscription.note_request()
         return subscription
@@ -99,16 +117,15 @@ class Roster:
                 new = self._seats[user] = self._stand_ins[script]
                 new.users.add(user)
                 self._lead(user)
-                # Drawing is slow, so for a lone object a default's picture would only double the wait.
-                parts = user.wanted.difference(PICTURES).union(user.drawn if len(new.users) > 1 else ())
-                if not parts <= new.subscription.wanted:
-                    new.subscription.want(parts)
+                if new.serve(user):
                     self._seat(new.subscription)
                     new.subscription.note_request()
+                new.note_sight(user, not user.is_resting)
             if not user.is_ended:
                 user.media.stand_in = new.subscription.media if script else None
             if old and old.script != script:
                 old.users.discard(user)
+                old.note_sight(user, False)
                 old.nearest = None if old.nearest is user else old.nearest
                 if not old.users:
                     del self._stand_ins[old.script]

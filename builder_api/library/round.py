@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,13 +16,13 @@ from builder_api.library.files import FileView, MediaFiles
 from builder_api.library.following import Following
 from builder_api.library.listening import Deliver
 from builder_api.library.report import status_of
-from builder_api.library.result import Result
-from builder_api.library.scheduler import DOUBTFUL, DRAWING, OVERDUE, QUICK, SLOW, Lane, Scheduler, Task
+from builder_api.library.result import Result, part_of
+from builder_api.library.scheduler import ANIMATING, DOUBTFUL, DRAWING, OVERDUE, QUICK, SLOW, Lane, Scheduler, Task
 from builder_api.library.sharing import Flight
 from builder_api.library.untrusted import Logbook
 from builder_api.library.workshop import CancelledError, Patron, Workshop
 from builder_api.script.levels import LOOK, at_level, full_part
-from builder_api.script.parts import OUTLINE, RENDERED
+from builder_api.script.parts import OUTLINE, RENDERED, drawn_from
 from builder_api.values.picture_settings import PictureSettings
 
 if TYPE_CHECKING:
@@ -44,8 +44,8 @@ class Site:
     deliver: Deliver
     delay: float
     detail_distances: tuple[float, ...]
-    on_script: Callable[["Subscription"], None] = lambda _: None
-    """Told when an object has turned to another script, or has ended."""
+    reseat: Callable[["Subscription"], None] = lambda _: None
+    """Told when an object has turned to another script, has gone out of sight or come back, or has ended."""
     warnings: Logbook = field(default_factory=lambda: Logbook(logging.WARNING))
     errors: Logbook = field(default_factory=lambda: Logbook(logging.ERROR))
 
@@ -86,6 +86,8 @@ class Round(Task, Patron):
         self.view: FileView | None = None
         """That of the pass in progress."""
         self.paths: frozenset[Path] = frozenset()
+        self.delivered: set[str] = set()
+        """The parts that this pass has published."""
         self.is_superseded = False
         self.reloaded_at = -math.inf
         self._awaited: Flight | None = None
@@ -99,6 +101,10 @@ class Round(Task, Patron):
     def newest_values(self) -> Mapping[str, Value]:
         raise NotImplementedError
 
+    def owed(self) -> Set[str]:
+        """The parts that this pass has yet to publish. Any other that it marked as building would stay so."""
+        raise NotImplementedError
+
     def build(self) -> bool:
         """One pass. False if it was put off, or a file is being written so that a save will follow."""
         owner, holdings, used = self.owner, self.owner.holdings, set[Path]()
@@ -107,6 +113,7 @@ class Round(Task, Patron):
         # What it waited for stays in memory until it has been fetched.
         _fetched, self._awaited, self._is_put_off = self._awaited, None, False
         self.fresh_since, self.retry_since = self.reloaded_at, owner.retry_since
+        self.delivered.clear()
 
         def use(path: Path) -> float:
             used.add(path)
@@ -121,7 +128,7 @@ class Round(Task, Patron):
         except CancelledError:
             shown = {*holdings.published.values()}
             unshown = (name for name in builder.built & builder.results.keys() if builder.results[name] not in shown)
-            holdings.built.update(name.partition(",")[0] for name in unshown)
+            holdings.built.update(part_of(name) for name in unshown)
             return not (self._is_put_off or self._is_in_flux())
         finally:
             self.view = None
@@ -154,6 +161,7 @@ class Round(Task, Patron):
             if is_news or part not in old.status or old.status[part].state == "building"
         }
         holdings.published.update(batch)
+        self.delivered.update(batch)
         holdings.built -= {OUTLINE, *batch}
         made = {part: result for part, result in batch.items() if not isinstance(result.value, PictureSettings)}
         owner.showing.publish(made, status, **news)
@@ -177,8 +185,7 @@ class Round(Task, Patron):
             raise CancelledError
 
     def starting(self, part: str) -> None:
-        name, wanted = part.partition(",")[0], self.owner.wanted
-        self.owner.showing.mark_building(wanted if name == OUTLINE else wanted & {name})
+        self.owner.showing.mark_building(self.owed() if part == OUTLINE else self.owed() & {part_of(part)})
 
     def preparing(self, is_on: bool) -> None:
         self.owner.showing.publish(is_preparing=is_on)
@@ -186,13 +193,13 @@ class Round(Task, Patron):
     def admit(self, flight: Flight) -> None:
         family = flight.family
         if flight.part.endswith(RENDERED):
-            lane = DRAWING
+            lane = ANIMATING if "animations" in drawn_from(flight.part) else DRAWING
         elif family.will_be_overdue(flight.values):
             lane = self._overdue_lane
         else:
             lane = DOUBTFUL if family.is_doubtful else SLOW if family.seconds > _SHORT_BUILD else QUICK
         # One that has waited its turn in a slower lane stays there for the rest of its parts.
-        must_move = lane != self.lane and (lane.kind in (DRAWING.kind, OVERDUE) or self.lane == QUICK)
+        must_move = lane != self.lane and (self.lane == QUICK or lane not in (QUICK, SLOW, DOUBTFUL))
         if self.owner.is_paused or (must_move and not self._enter(lane)):
             raise CancelledError
         self._usual = usual = family.seconds

@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from builder_api.core import limits
@@ -23,8 +24,11 @@ class Lane(NamedTuple):
 
 
 QUICK, SLOW, DRAWING = Lane("quick"), Lane("slow"), Lane("drawing")
+ANIMATING = Lane("animating")  # for sprites with their clips, each of which may take as long as a hundred icons
 DOUBTFUL = Lane("doubtful")  # for trying other values on a part that is overdue at some
 OVERDUE = "overdue"  # the kind of each script's own lane, for builds that take far longer than was expected
+
+_LONGEST_STREAK = 4
 
 _Entry: TypeAlias = tuple[float, int, "Task"]
 
@@ -49,6 +53,8 @@ class Task:
         """The one that it is waiting for."""
         self.due = 0.0
         self.entry: _Entry | None = None
+        self.streak = 0
+        """How many times in a row it has finished while others were waiting."""
 
     def run(self) -> bool:
         """False if it is unfinished, and something will submit it again."""
@@ -59,7 +65,8 @@ class Scheduler:
     def __init__(self, width: int, on_idle: Callable[[], None], *, is_polite: bool = False) -> None:
         self._is_polite = is_polite
         half = max(width // 2, 1)
-        self._widths = {"quick": width, "slow": width, "drawing": half, "doubtful": half, OVERDUE: width}
+        self._widths = {QUICK.kind: width, SLOW.kind: width, OVERDUE: width}
+        self._widths |= {lane.kind: half for lane in (DRAWING, ANIMATING, DOUBTFUL)}
         self._most_overdue, self._on_idle = width + limits.OVERDUE_BUILDS, on_idle
         # Heaps, by distance and by time. An entry that is no longer its task's own is passed over.
         self._queues: dict[Lane, list[_Entry]] = {}
@@ -162,11 +169,20 @@ class Scheduler:
         if not (ready := [(queue[0], lane) for lane, queue in self._queues.items() if self._has_room(lane)]):
             return None
         lane = min(ready)[1]
-        task = heapq.heappop(self._queues[lane])[2]
+        task = self._in_turn(self._queues[lane])
+        self._stale += 1
         task.lane, task.wants, task.entry = lane, None, None
         self._running[lane] += 1
         self._waiting -= 1
         return task
+
+    def _in_turn(self, queue: list[_Entry]) -> Task:
+        """The nearest. But near objects that never stop changing must not keep the rest waiting for ever."""
+        task = queue[0][2]
+        if task.streak < _LONGEST_STREAK:
+            return task
+        task.streak = 0
+        return min((entry for entry in queue if entry is entry[2].entry), key=itemgetter(1))[2]
 
     def _add_thread(self) -> None:
         self._idle += 1
@@ -205,6 +221,7 @@ class Scheduler:
         with self._changed:
             self._leave(task)
             self._idle += 1
+            task.streak = task.streak + is_finished if any(map(self._first, self._queues.values())) else 0
             if task.wants:
                 self._enqueue(task)
             elif is_finished:

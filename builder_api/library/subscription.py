@@ -8,10 +8,12 @@ from pathlib import Path
 from builder_api.library.game_object import GameObject
 from builder_api.library.media_object import MediaObject
 from builder_api.library.part_rounds import PartsRound, PicturesRound
+from builder_api.library.result import part_of
 from builder_api.library.round import Holdings, Site
 from builder_api.library.scheduler import Crew
 from builder_api.library.showing import Showing
 from builder_api.library.untrusted import script_name
+from builder_api.script.parts import RENDERED, STILL
 
 _SLACK = 0.1  # a game moves every object a little in every frame, which must cost next to nothing
 _RETURN_SHARE = 0.9  # of a boundary's distance, within which an object gets its detail back
@@ -26,11 +28,13 @@ class Subscription:
         self.showing, self.crew = Showing(self.media), Crew(self.media.settled)
         self.wanted: frozenset[str] = frozenset()
         self.drawn: frozenset[str] = frozenset()
-        """Those of them that are rendered, if the script gives only settings."""
+        """The drawings that are made for an icon or a sprite, if the script gives only settings."""
         self.level = self.saves = 0
         self.steady = 0.0, 0.0
         """Between these distances, neither its level nor its turn would be much different."""
         self.is_visible, self.is_in_range, self.is_ended = True, True, False
+        self.is_resting = False
+        """Whether its last round found it paused."""
         self.noted_at = self.retry_since = time.monotonic()
         self.saved_at = -math.inf
         self._given: object = source.mediaObject
@@ -47,9 +51,13 @@ class Subscription:
     def paths(self) -> frozenset[Path]:
         return self.parts_round.paths | self.pictures_round.paths
 
-    def want(self, parts: Iterable[str], *, draws: bool = True) -> None:
+    def want(self, parts: Iterable[str], drawn: Iterable[str]) -> None:
         """`note_request` must follow."""
-        self.wanted, self.drawn = self.wanted.union(parts), self.drawn.union(parts if draws else ())
+        self.wanted, self.drawn = self.wanted.union(parts), self.drawn.union(drawn)
+
+    def drawing_of(self, part: str) -> str | None:
+        """The fullest that is wanted."""
+        return next((it for it in (part + RENDERED, STILL) if it in self.drawn and part_of(it) == part), None)
 
     def note_request(self) -> None:
         self.is_visible, self.retry_since = True, time.monotonic()
@@ -113,14 +121,24 @@ class Subscription:
         if self.is_ended:
             memory.forget(self)
             self.holdings = Holdings(self.named)
-            self.site.on_script(self)
+            self.site.reseat(self)
             # This waits for the cycle collector, which the parts must not: they go when the client drops them.
             self.media = MediaObject()
             self.showing = Showing(self.media)
         else:
             self.showing.stop_building()
             memory.keep(self, self._evict)
+            self._note_resting(True)
         memory.make_room()
+
+    def wake(self) -> None:
+        self.site.shop.cache.memory.forget(self)
+        self._note_resting(False)
+
+    def _note_resting(self, is_resting: bool) -> None:
+        if self.is_resting != is_resting:
+            self.is_resting = is_resting
+            self.site.reseat(self)
 
     def _evict(self) -> None:
         if self.is_paused and not self.is_ended:
