@@ -114,6 +114,8 @@ def test_a_bad_scenario_fails_with_its_cause(scenario, changes, message):
         ('{"format": 1\n"script": "a.py"}', "line 2: Expecting ','"),
         ('{"format": 1,\n"script": "a.py",\n"script": "b.py"}', 'line 3: "script" comes a second time'),
         ('{"format": 2}', "newer Mobs"),
+        ('{"format": 1, "origin": {}}', "It holds a creature"),
+        ('{"format": 1, "presets": {}}', "It holds presets"),
     ],
 )
 def test_a_damaged_scenario_is_named_with_the_place(tmp_path, text, message):

@@ -121,8 +121,8 @@ def test_an_initial_state_that_holds_is_already_at_its_end():
 def test_unknown_signals_and_unusable_arguments_are_traced():
     assert trace("hti@0 hit@1,strength=7,force=1", 1) == [
         '0 hti ignored there is no such signal. Did you mean "hit"?',
-        "1 hit ignored an argument. strength: 7.0 is outside its range, 0 to 2. Using 2.",
-        '1 hit ignored an argument. The signal has no "force". It has strength. The value is not used.',
+        "1 hit adjusted strength: 7.0 is outside its range, 0 to 2. Using 2.",
+        '1 hit adjusted The signal has no "force". It has strength. The value is not used.',
         "1 hit started strength=2",
     ]
     assert playing(WOLF, "hit@0,strength=0.25", **PARTS).frame(HAND, 1).voices[0].amount == 0.25
@@ -245,6 +245,7 @@ def test_the_oldest_signals_are_forgotten_but_not_what_they_turned_on(monkeypatc
         (lambda: b.action(volume="strenght", arguments={"strength": b.slider(1, 0, 2)}), 'Did you mean "strength"'),
         (lambda: b.action(volume="kind", arguments={"kind": b.choice("a", "b")}), "needs a number"),
         (lambda: b.action(arguments={"strength": 1}), "b.slider"),
+        (lambda: b.action(arguments={"burn": b.slider(1, 0, 2, when=b.toggle())}), '"burn" has a when='),
         (lambda: b.action(priorty=1), 'Did you mean "priority"'),
         (lambda: b.action(if_busy="wait"), "interrupt, queue, ignore"),
         (lambda: b.state("walk", then="run"), "never ends"),

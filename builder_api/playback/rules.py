@@ -11,8 +11,9 @@ from builder_api.playback.score import NO_DELAY, TICKS, Score, Values, ticks
 from builder_api.playback.spans import Run, measured
 
 Outcome: TypeAlias = Literal[
-    "started", "ended", "stopped", "interrupted", "queued", "ignored", "dropped", "clip", "sound", "particles", "event"
-]
+    "started", "ended", "stopped", "interrupted", "queued", "ignored", "dropped", "adjusted",
+    "clip", "sound", "particles", "event",
+]  # fmt: skip
 
 MOST_RUNS, MOST_QUEUED = 64, 16
 _MOST_AT_ONCE = 256  # signals that triggers send in one instant
@@ -135,7 +136,7 @@ class Turn:
     def _values(self, signal: str, arguments: Mapping[str, object]) -> Values:
         values, complaints = resolve(self._score.triggers[signal].arguments, arguments, "The signal")
         for complaint in complaints:
-            self._note(signal, "ignored", f"an argument. {complaint}")
+            self._note(signal, "adjusted", str(complaint))
         return tuple(values.items())
 
     def _holder(self, signal: str) -> Run | None:

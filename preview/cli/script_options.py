@@ -9,6 +9,7 @@ from pathlib import Path
 from builder_api.core.errors import did_you_mean
 from builder_api.core.parameters import Value
 from builder_api.core.text import plain
+from builder_api.formats import PACK_SUFFIX
 from builder_api.library import BuildError, MediaLibrary
 from builder_api.library.files import is_model
 from builder_api.library.media_library import Snapshot
@@ -68,6 +69,8 @@ def opened(options: argparse.Namespace) -> Iterator[tuple[MediaLibrary, str]]:
     check_paths(options.script, options.media)
     if options.script.suffix.lower() == SUFFIX:
         raise UsageError(f'"{options.script}" is not a script. A scenario is for render, replay or the window.')
+    if options.script.suffix.lower() == PACK_SUFFIX:
+        raise UsageError(f'"{options.script}" is a sprite pack, not a script. The window plays it.')
     library, name = MediaLibrary.for_script(options.script, options.media)
     with library:
         yield library, name

@@ -1,4 +1,4 @@
-"""Open a builder script, a model file or a scenario in a window, and show each save at once.
+"""Open a builder script, a model file, a scenario or a sprite pack in a window, and show each save at once.
 
 With no SCRIPT, it opens the last one, or else a sample.
 With no --set or --preset, a script has the values that it was left with.
@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from builder_api.core.parameters import Value
+from builder_api.formats import PACK_SUFFIX
 from builder_api.library import AppearanceError
 from builder_api.library.presets import read_preset, without
 from preview.cli.script_options import add_script_options, check_paths
@@ -27,7 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     settings, script, media = Settings.load(), options.script, options.media
-    if script is None:
+    if pack := script if script and script.suffix.lower() == PACK_SUFFIX else None:
+        check_paths(pack, None)
+    if script is None or pack:
         last = next((old for old in settings.recent if Path(old.script).is_file()), None)
         script = Path(last.script) if last else samples() / FIRST_SAMPLE
         media = media or (Path(last.media) if last and last.media else None)
@@ -39,6 +42,7 @@ def run(options: argparse.Namespace) -> int:
         document = open_scenario(script, media, dict(options.set))
     else:
         document = settings.reopen(script, media, dict(options.set) if options.set or options.preset else None)
+    document.pack = pack
     try:
         if options.preset is not None:
             _start_from_preset(document, options.preset, dict(options.set))

@@ -30,12 +30,16 @@ class Document:
         self.recording = Recording(self._object)
         self.locks: frozenset[str] = frozenset()
         """The names that were locked against rolls. `locked` has them as the script takes them now."""
+        self.folded: frozenset[str] = frozenset()
+        """The groups of parameters that are folded away."""
         self.coming_defaults: dict[str, Value] = {}
         """Values that were written into the script, which has not been read since."""
         self.transport = Transport(self.media, self.recording)
         self.scenario: Scenario | None = None
         """The one that was last opened or saved."""
         self.scenario_path: Path | None = None
+        self.pack: Path | None = None
+        """A sprite pack to play beside it when the window opens."""
         self.media.on_report(self._reported)
         self._reported()
 

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from builder_api.core.errors import BuildError, ScriptError
 from builder_api.formats.target_names import (
@@ -21,11 +22,13 @@ from builder_api.formats.target_names import (
 from builder_api.formats.text import unused_name
 from builder_api.library import MediaLibrary
 from builder_api.library.files import SCRIPTS_FOLDER, absolute
+from builder_api.values.mesh import Mesh
 from preview.model.bundled import RESOURCES
 from preview.model.document import Document
 
 MORPHS_FOLDER = "morphs"
 IMPORTED_SUFFIXES = tuple(suffix for suffix in TARGET_SUFFIXES if suffix != ".gltf")  # which may be several files
+_ROUNDING = 1e-5  # of a model's size: what exporting it again may move a vertex by
 _UNFIT_NAME = re.compile(r'[\\/:*?"<>|]|^\.|^$')
 
 
@@ -81,7 +84,13 @@ def import_target(document: Document, folder: str, file: Path, name: str) -> Pat
     base = _base_of(document, home)
     with _staging(root) as stage:
         staged = Path(shutil.copyfile(file, stage / file.name))
-        _try(root, stage, f"{_relative(base, root)!a}, { ({name: _relative(staged, root)})!a}")
+        mesh = _try(root, stage, f"{_relative(base, root)!a}, { ({name: _relative(staged, root)})!a}")
+        moves = (abs(morph.offsets).max(initial=0) for morph in mesh.morphs if morph.name == name)
+        if max(moves, default=0) <= _ROUNDING * abs(mesh.positions).max():
+            raise ScriptError(
+                f"{file.name} has the very shape of {base.name}, so its slider would do nothing. "
+                "Export the reshaped copy, with its modifiers or shape keys applied."
+            )
         shutil.move(staged, copy)
     return copy
 
@@ -121,12 +130,12 @@ def _staging(root: Path) -> Iterator[Path]:
         yield stage
 
 
-def _try(root: Path, stage: Path, arguments: str) -> None:
-    script = f"import builder_api as b\n\ndef mesh():\n    return b.morpher({arguments}).apply()\n"
+def _try(root: Path, stage: Path, arguments: str) -> Mesh:
+    script = f"import builder_api as b\n\ndef mesh():\n    return b.morpher({arguments}).live()\n"
     (stage.parent / "trial.py").write_text(script, encoding="ascii")
     with MediaLibrary(root, cache=False, scripts=stage.parent) as library:
         try:
-            library.build("trial.py", "mesh")
+            return cast(Mesh, library.build("trial.py", "mesh"))
         except BuildError as error:
             raise ScriptError(error.message.replace(f"{_relative(stage, root)}/", "")) from None
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from builder_api.core.errors import ScriptError
+from builder_api.core.errors import ScriptError, did_you_mean
 from builder_api.core.parameters import Parameter, Value, accepted, by_any_name, resolve
 from builder_api.library.presets import PresetError, Stored, change_presets, checked_name, find_preset, read_presets
 from preview.model.document import Document
@@ -20,7 +20,12 @@ def misfits(stored: Stored, parameters: Sequence[Parameter]) -> list[str]:
     renamed = [
         f'"{name}" is now "{known[name].name}".' for name in stored if name in known and known[name].name != name
     ]
-    return renamed + [str(complaint) for complaint in resolve(parameters, stored)[1]]
+    gone = [
+        f'The script has no "{name}".{did_you_mean(name, known)} The value is not used.'
+        for name in stored
+        if name not in known
+    ]
+    return renamed + gone + [str(it) for it in resolve(parameters, stored)[1] if it.name in known]
 
 
 def as_overrides(stored: Stored, parameters: Sequence[Parameter]) -> dict[str, Value]:

@@ -21,6 +21,12 @@ from builder_api.render.camera import Camera
 FORMAT = 1
 SUFFIX = ".json"
 LATEST_TIME = 1e9
+# Mobs's other JSON files, by a key that tells them apart.
+_LOOKALIKES = {
+    "origin": 'a creature, which a script shows with b.load_creature("PATH").mesh()',
+    "presets": "presets, which the Parameters panel lists when their script is open",
+    "meta": "the atlas of a sprite sheet, which is for other programs",
+}
 
 Seconds: TypeAlias = Annotated[float, Meta(ge=0, le=LATEST_TIME)]
 
@@ -85,6 +91,8 @@ class _Heading(Struct):
 def read_scenario(path: Path) -> Scenario:
     try:
         content = parse_json(path.read_bytes())
+        if isinstance(content, dict) and (keys := _LOOKALIKES.keys() & content) and "script" not in content:
+            raise ScenarioError(f'"{path}" is not a scenario. It holds {_LOOKALIKES[min(keys)]}.')
         if (number := msgspec.convert(content, _Heading).format) > FORMAT:
             raise ScenarioError(f'"{path}" has format {number}, from a newer Mobs. This one reads up to {FORMAT}.')
         scenario = msgspec.convert(content, Scenario)

@@ -26,11 +26,13 @@ class Opening(msgspec.Struct):
     overrides: dict[str, Value] = {}
     locks: list[str] = []
     preset: str | None = None
+    folded: list[str] = []
 
     @staticmethod
     def of(document: Document) -> "Opening":
         media = str(document.media_root) if document.media_root else None
-        return Opening(str(document.path), media, document.overrides, sorted(document.locks), document.recording.preset)
+        locks, folded = sorted(document.locks), sorted(document.folded)
+        return Opening(str(document.path), media, document.overrides, locks, document.recording.preset, folded)
 
 
 class Settings(msgspec.Struct):
@@ -40,6 +42,8 @@ class Settings(msgspec.Struct):
     offered_panels: list[str] = []
     """The optional panels that the script had a use for when `docks` was saved."""
     declined_panels: list[str] = []
+    look: dict[str, bool | str] = {}
+    """The View menu's choices."""
     volume: float = 0.8
     muted: bool = False
     always_on_top: bool = False
@@ -71,10 +75,11 @@ class Settings(msgspec.Struct):
         return next((old for old in self.recent if old.script == path), Opening(path))
 
     def reopen(self, script: Path, media_root: Path | None, values: Mapping[str, Value] | None = None) -> Document:
-        """With the locks that it was left with and, unless `values` are given, the values and the preset."""
+        """With the locks and folds that it was left with and, unless `values` are given, the values and the preset."""
         left = self.opening_of(script)
         document = Document(script, media_root, left.overrides if values is None else values)
         document.locks, document.recording.preset = frozenset(left.locks), left.preset if values is None else None
+        document.folded = frozenset(left.folded)
         return document
 
     def remember(self, opening: Opening) -> None:

@@ -17,7 +17,7 @@ from preview.ui.header import ButtonGroup
 from preview.ui.morphing import MorphCommands
 from preview.ui.side_panels import ENTRIES
 from preview.ui.view_menu import ViewMenu
-from preview.ui.widgets import without_mnemonics
+from preview.ui.widgets import KeyKeeper, without_mnemonics
 
 if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
@@ -70,6 +70,9 @@ class Commands:
         window.docks.switches["Browser"].triggered.connect(lambda on: on and window.side["Browser"].content.setFocus())
 
         add_action(bar.addMenu("&Help"), "&Keys and Mouse", "F1", "", lambda: dialogs.show_keys(window))
+        keeper = KeyKeeper(window)
+        for menu in (bar, *window.findChildren(QMenu)):
+            menu.installEventFilter(keeper)
         self.button_groups = [
             ButtonGroup([edit, reload], rank=1),
             ButtonGroup([view.frame, view.cameras.menuAction()], rank=2),

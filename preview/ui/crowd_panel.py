@@ -20,6 +20,7 @@ from preview.model.lineup import Crowd, Grid, Plan, can_vary
 from preview.model.live_muster import LiveMuster
 from preview.model.muster import Order, Progress
 from preview.model.portraits import USUAL_VIEW, extent_of
+from preview.model.scenario import script_hash
 from preview.ui.crowd_canvas import CrowdCanvas
 from preview.ui.docks import is_in_view
 from preview.ui.exporting import Writer
@@ -114,9 +115,12 @@ class Panel(QWidget):
 
         def work() -> list[str]:
             with live.kept_open:
-                picture, _, failures = make_sheet(
-                    live.library, live.script, plan, appearance, view, one_scale=one_scale
-                )
+                drawn_from = None
+                # After a save meanwhile, some cells would be of the old script and some of the new.
+                while drawn_from != (drawn_from := script_hash(live.library, live.script)):
+                    picture, _, failures = make_sheet(
+                        live.library, live.script, plan, appearance, view, one_scale=one_scale
+                    )
             write_atomically(target, write_png(picture, compact=True))
             return [f"Cell {number + 1} failed: {error}" for number, error in failures]
 

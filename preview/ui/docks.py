@@ -12,6 +12,9 @@ from preview.ui.widgets import restyle
 
 _LAYOUT_VERSION = 2
 _RESTORING_MS = 400  # Qt puts a restored layout's sizes back for a moment after the window is shown
+_NARROWEST, _NARROWEST_BELOW = 264, 100  # so that all fit a screen 853 wide, which is 1280 at 150%
+_SLACK = 12  # by which Qt may miss a size that it was asked for
+_PICTURE_WIDTH = 300  # which a side panel leaves, if it can
 _AREA = Qt.DockWidgetArea
 _PLACES = {
     "Parameters": _AREA.RightDockWidgetArea,
@@ -34,6 +37,7 @@ class Docks(dict[str, QDockWidget]):
         self._retitling.timeout.connect(self._retitle)
         self._covered_by_errors: QDockWidget | None = None
         self._has_errors = False
+        self._fitted = 0  # the height that the last script's signals needed
         self.switches: dict[str, QAction] = {}
         """For each panel, the action that shows and hides it."""
         window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)  # tabs can be dragged
@@ -48,7 +52,7 @@ class Docks(dict[str, QDockWidget]):
             dock.topLevelChanged.connect(partial(restyle, dock, "loose"))
             for moved in (dock.topLevelChanged, dock.visibilityChanged, dock.dockLocationChanged):
                 moved.connect(lambda _: self._retitling.start())
-            panel.setMinimumWidth(280 if title == "Parameters" or title in _SIDE_WIDTHS else 160)
+            panel.setMinimumWidth(_NARROWEST if title == "Parameters" or title in _SIDE_WIDTHS else _NARROWEST_BELOW)
             switch = self.switches[title] = QAction(title, window, checkable=True)
             switch.triggered.connect(lambda on, title=title: self.reveal(title) if on else self[title].hide())
             dock.visibilityChanged.connect(switch.setChecked)
@@ -74,7 +78,8 @@ class Docks(dict[str, QDockWidget]):
         dock.show()
         dock.raise_()
         if is_at_side:
-            self._window.resizeDocks([dock], [_SIDE_WIDTHS[title]], Qt.Orientation.Horizontal)
+            width = min(_SIDE_WIDTHS[title], self._window.width() - self["Parameters"].width() - _PICTURE_WIDTH)
+            self._window.resizeDocks([dock], [max(width, _NARROWEST)], Qt.Orientation.Horizontal)
 
     def offer(self, titles: Collection[str]) -> None:
         """Show these of the optional panels and hide the others. One that the user has closed stays so."""
@@ -92,6 +97,7 @@ class Docks(dict[str, QDockWidget]):
                 QTimer.singleShot(_RESTORING_MS, self._window, self._make_room)
         if changed:
             self._choose_tabs()
+        self._fit_signals()
 
     def note_errors(self, has_errors: bool) -> None:
         """The console comes to the front for as long as there are any."""
@@ -118,14 +124,34 @@ class Docks(dict[str, QDockWidget]):
 
     def _make_room(self) -> None:
         window, plays = self._window, "Timeline" in self._settings.offered_panels
-        low = min(224, window.height() * 2 // 7) if plays else min(184, window.height() // 4)
-        buttons = min(max(self._panels["Signals"].sizeHint().height() + 30, low), window.height() // 2)
+        low, buttons = self._low_height, self._signals_height()
         left = (rest := window.width() - 384) * (10 if plays else 11) // 20
         sizes = {"Parameters": (340, window.height() - buttons - 56), "Signals": (340, buttons)}
         sizes |= {"Parts": (left, low), "Console": (rest - left, low)}
         usual = {title: size for title, size in sizes.items() if window.dockWidgetArea(self[title]) == _PLACES[title]}
         for side, orientation in enumerate((Qt.Orientation.Horizontal, Qt.Orientation.Vertical)):
             window.resizeDocks([self[title] for title in usual], [size[side] for size in usual.values()], orientation)
+
+    @property
+    def _low_height(self) -> int:
+        """Of the panels below the picture."""
+        height = self._window.height()
+        return min(224, height * 2 // 7) if "Timeline" in self._settings.offered_panels else min(184, height // 4)
+
+    def _signals_height(self) -> int:
+        return min(max(self._panels["Signals"].sizeHint().height() + 30, self._low_height), self._window.height() // 2)
+
+    def _fit_signals(self) -> None:
+        """Follow the number of buttons, unless the user has chosen another height."""
+        dock, old, new = self["Signals"], self._fitted, self._signals_height()
+        self._fitted = new
+        if (
+            new != old
+            and abs(dock.height() - old) <= _SLACK
+            and self._window.dockWidgetArea(dock) == _PLACES["Signals"]
+        ):
+            heights = [self["Parameters"].height() + dock.height() - new, new]
+            self._window.resizeDocks([self["Parameters"], dock], heights, Qt.Orientation.Vertical)
 
     def _choose_tabs(self) -> None:
         """Qt raises a tab only once the tab bar has been laid out."""

@@ -1,23 +1,50 @@
 """Writing files off the Qt thread, and File > Export."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from builder_api.core.errors import BuildError
 from builder_api.core.text import plain
 from preview.model.scenario import ScenarioError
 from preview.ui.errands import Errand
-from preview.ui.widgets import one_line
+from preview.ui.widgets import Label
 
 if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
 
-_MOST_NOTES = 12
+_MOST_LINES, _LINE_LENGTH, _LONGEST_NOTE = 16, 60, 600  # so that a message fits a small screen
+
+
+class Writing(Label):
+    """The files that are being written, and for how long. No passing message replaces it in the status bar."""
+
+    def __init__(self) -> None:
+        super().__init__(role="notice")
+        self.files: dict[Writer, tuple[str, float]] = {}
+        self._ticker = QTimer(self, interval=1000)
+        self._ticker.timeout.connect(self._tell)
+
+    def begin(self, writer: "Writer", name: str) -> None:
+        self.files[writer] = name, time.monotonic()
+        self._ticker.start()
+        self._tell()
+
+    def end(self, writer: "Writer") -> None:
+        del self.files[writer]
+        if not self.files:
+            self._ticker.stop()
+        self._tell()
+
+    def _tell(self) -> None:
+        now = time.monotonic()
+        self.setText(", ".join(f"Writing {name}… {now - began:.0f} s" for name, began in self.files.values()))
 
 
 class Writer:
@@ -56,12 +83,16 @@ class Writer:
     def write(self, target: Path, work: Callable[[], list[str]]) -> None:
         """`work` returns what was lost."""
         self._target = self._targets[self._window.document.path] = target
-        self._window.statusBar().showMessage(one_line(f"Writing {target.name}…"))
+        self._window.statusBar().clearMessage()
+        self._window.writing.begin(self, target.name)
         self.errand.start(work)
 
     def _report(self, outcome: "Future[list[str]]") -> None:
         from preview.model.export import ExportError
 
+        window = self._window
+        window.writing.end(self)
+        was_closing, window.is_closing = window.is_closing, False  # it stays open if there is something to read
         try:
             lost = outcome.result()
         except (BuildError, ExportError, OSError, ScenarioError) as error:
@@ -71,6 +102,8 @@ class Writer:
         self._window.say(f"{self._done.capitalize()} {self._target}")
         if lost:
             tell(self._window, self._title, f"{self._target.name} was {self._done}, {self._SHORTFALL}.", lost)
+        elif was_closing:
+            window.close()
 
 
 class Exporter(Writer):
@@ -98,12 +131,15 @@ class Exporter(Writer):
 
 def tell(parent: QWidget, title: str, outcome: str, notes: list[str], *, is_failure: bool = False) -> None:
     """Without blocking: the user has perhaps gone on working."""
-    if len(notes) > _MOST_NOTES:
-        notes = [*notes[:_MOST_NOTES], f"… and {len(notes) - _MOST_NOTES} more, which mobs export lists."]
+    heights = accumulate(2 + min(len(note), _LONGEST_NOTE) // _LINE_LENGTH for note in notes)
+    shown = [note[:_LONGEST_NOTE] for note, height in zip(notes, heights, strict=True) if height <= _MOST_LINES]
+    rest = [f"… and {len(notes) - len(shown)} more."] * (len(shown) < len(notes))
     kind = QMessageBox.Icon.Warning if is_failure else QMessageBox.Icon.Information
     box = QMessageBox(kind, title, "", QMessageBox.StandardButton.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText("\n\n".join(plain(line[:600]) for line in (outcome, *notes)))
+    box.setText("\n\n".join(map(plain, (outcome[:_LONGEST_NOTE], *shown, *rest))))
+    if shown != notes:
+        box.setDetailedText(plain("\n".join(notes)))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setModal(False)
     box.show()

@@ -62,9 +62,9 @@ class Header(QFrame):
         if self._earlier:
             badge, note = "Before", self._earlier
         elif errors and errors[0] in media.report.mistakes:  # these come last, and stop no part
-            badge, note = "Error", str(errors[0])
+            badge, note = "Error", _briefly(errors[0], document)
         elif errors:
-            badge, note = "Stale" if "mesh" in media.parts else "Failed", str(errors[0])
+            badge, note = "Stale" if "mesh" in media.parts else "Failed", _briefly(errors[0], document)
         elif media.report.is_preparing:
             badge, note = "Preparing", "Compiling Mobs's kernels for this machine. That is needed only once."
         elif media.report.is_building or not media.parts:
@@ -76,7 +76,7 @@ class Header(QFrame):
         self.badge.setText(badge)
         self.badge.setVisible(bool(badge))
         self.note.setText(note)
-        self.note.setToolTip(tooltip(note))
+        self.note.setToolTip(tooltip(str(self._error or note)))
         for widget in (self, self.badge, self.note):
             restyle(widget, "alarm", bool(errors))
             restyle(widget, "earlier", bool(self._earlier))
@@ -84,3 +84,8 @@ class Header(QFrame):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._error and self.note.geometry().contains(event.position().toPoint()):
             self.place_chosen.emit(self._error.file, self._error.line or 1)
+
+
+def _briefly(error: BuildError, document: Document) -> str:
+    """The strip names the script already, and has little room."""
+    return f"Line {error.line}: {error.message}" if error.line and error.file == document.name else str(error)

@@ -19,7 +19,7 @@ from preview.model.summaries import measures
 from preview.ui.commands import Commands
 from preview.ui.console import Console
 from preview.ui.docks import Docks
-from preview.ui.exporting import Exporter
+from preview.ui.exporting import Exporter, Writing
 from preview.ui.header import Header
 from preview.ui.parameter_panel import ParameterPanel
 from preview.ui.parts_panel import PartsPanel
@@ -31,7 +31,7 @@ from preview.ui.texture_panel import TexturePanel
 from preview.ui.viewport import Viewport
 from preview.ui.widgets import Label, line_up, one_line, tooltip
 
-_FIRST_SIZE = QSize(1280, 800)
+_FIRST_SIZE, _WITH_A_SIDE_PANEL = QSize(1280, 800), QSize(830, 400)  # opening one must not push it off the screen
 _OPENABLE = (".py", SUFFIX, PACK_SUFFIX, *MODEL_SUFFIXES)
 _PANEL_DELAY_MS = 70  # the picture goes first, and a quick build never flickers through "building"
 
@@ -45,6 +45,9 @@ class MainWindow(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
+        self.writing = Writing()
+        self.is_closing = False
+        """Once all that is being written is done."""
         # Before the viewport is made: setting a flag later makes the native window anew, without it.
         self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, settings.always_on_top)
         self.viewport = Viewport()
@@ -68,7 +71,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self)
         self.header = Header(self.commands.button_groups)
         self.look_note, self.measures = Label(role="notice"), Label(role="muted")
-        for note in (self.playback.bar.counts, self.playback.sound.note, self.look_note, self.measures):
+        for note in (self.writing, self.playback.bar.counts, self.playback.sound.note, self.look_note, self.measures):
             self.statusBar().addPermanentWidget(note)
         self.playback.sound.note.hide()
         self.statusBar().setSizeGripEnabled(False)
@@ -90,6 +93,7 @@ class MainWindow(QMainWindow):
         self.viewport.failed.connect(self.say)
         self.viewport.fell_back.connect(self._note_fallback)
         self.viewport.look_changed.connect(self._note_look)
+        self.commands.view.restore(settings.look)
         for wake in (self.textures.wake, self.playback.sound.begin, self.refresh_soon):
             self.viewport.first_drawn.connect(wake, Qt.ConnectionType.QueuedConnection)
 
@@ -99,6 +103,8 @@ class MainWindow(QMainWindow):
             if dock.isFloating() and dock.isVisible():  # shown before the window, it would stay behind it
                 dock.hide()
                 QTimer.singleShot(0, dock, dock.show)
+        if self.document.pack:
+            self.open(self.document.pack)
 
     def open(self, path: Path, media_root: Path | None = None) -> None:
         """A script, a model, a scenario or a sprite pack."""
@@ -167,8 +173,16 @@ class MainWindow(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.writing.files and not self.is_closing:
+            self.is_closing = True
+            self.statusBar().showMessage("Mobs will close when the file is written.")
+            event.ignore()
+            return
+        self.is_closing = False
         self.settings.geometry = bytes(self.saveGeometry().data())
+        self.settings.look = self.commands.view.choices
         self.docks.save()
+        self.hide()  # what follows may wait for work in progress
         self._panel_timer.blockSignals(True)  # nothing may open the speaker again
         self.playback.close()
         for side_panel in self.side.values():
@@ -216,7 +230,8 @@ class MainWindow(QMainWindow):
         self.addToolBar(Qt.ToolBarArea.LeftToolBarArea, rail(self.commands.rail))
         middle.setFocus()
         self.viewport.pressed.connect(middle.setFocus)
-        self.resize((self.screen().availableSize() * 0.92).boundedTo(_FIRST_SIZE))
+        room = self.screen().availableSize()
+        self.resize((room * 0.92).expandedTo(_WITH_A_SIDE_PANEL).boundedTo(room).boundedTo(_FIRST_SIZE))
         self.restoreGeometry(self.settings.geometry)
         self.docks.restore()
 

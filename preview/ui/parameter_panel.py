@@ -14,7 +14,7 @@ from preview.model.document import Document
 from preview.ui.parameter_row import ParameterRow
 from preview.ui.parameter_tools import MARGINS, FilterBox, Notice, PresetButton, RollStrip
 from preview.ui.theme import icon
-from preview.ui.widgets import Hint, Scroller, action_button, line_up, one_line, tooltip, without_mnemonics
+from preview.ui.widgets import Hint, KeyKeeper, Scroller, action_button, line_up, one_line, tooltip, without_mnemonics
 
 _CONTROL_ROOM = 210
 _LABEL_SHARE = 0.42  # of the panel's width, at most
@@ -109,6 +109,8 @@ class ParameterPanel(QWidget):
                 offers_lock=not self.rolling.isHidden(),
             )
             row.display_parts(readers.get(name, None if document.media.report.errors else []))
+        for group, heading in self._headings.items():
+            heading.setChecked(group in document.folded)
         self._choose_rows()
 
     def _row(self, parameter: Parameter) -> ParameterRow:
@@ -131,6 +133,11 @@ class ParameterPanel(QWidget):
         self.refresh(self._document)
         self.edited.emit()
 
+    def _fold(self, group: str, *_: object) -> None:
+        assert self._document
+        self._document.folded ^= {group}
+        self._choose_rows()
+
     def _lock_all_but(self, parameters: Sequence[Parameter]) -> None:
         self._lock(self._parameters, True)
         self._lock(parameters, False)
@@ -140,6 +147,7 @@ class ParameterPanel(QWidget):
         assert self._document
         are_locked = {it.name for it in these} <= set(self._document.locked)
         menu = QMenu(self)
+        menu.installEventFilter(KeyKeeper(menu))
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Un&lock" if are_locked else "&Lock", lambda: self._lock(these, not are_locked))
         menu.addAction("Lock All &Others", lambda: self._lock_all_but(these))
@@ -182,7 +190,7 @@ class ParameterPanel(QWidget):
 
     def _heading(self, group: str) -> Heading:
         heading = Heading(group)
-        heading.toggled.connect(self._choose_rows)
+        heading.clicked.connect(partial(self._fold, group))
         heading.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         heading.customContextMenuRequested.connect(
             lambda place: self._offer(heading.mapToGlobal(place), [it for it in self._parameters if it.group == group])

@@ -14,12 +14,13 @@ from preview.ui.widgets import tooltip
 # Each heading, and the widest text that its column is to hold.
 _COLUMNS = {
     "Part": "description",
-    "State": "building....",
+    "State": "building",
     "Time": "888 ms",
     "Size": "88.8 MB",
     "Uses": "no parameters",
 }
 _NUMBERS = (2, 3)
+_ICON_ROOM = 24
 _TINTS = {"building": "accent", "built": "good", "cached": "muted", "failed": "error"}
 
 
@@ -35,6 +36,7 @@ class PartsPanel(QTreeWidget):
         self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._widths = [self.fontMetrics().horizontalAdvance(widest) + 18 for widest in _COLUMNS.values()]
+        self._widths[1] += _ICON_ROOM
         for column, width in enumerate(self._widths):
             self.setColumnWidth(column, width)
         self.header().setSectionResizeMode(len(_COLUMNS) - 1, QHeaderView.ResizeMode.Stretch)
@@ -47,6 +49,8 @@ class PartsPanel(QTreeWidget):
         """Beside a side panel there is little room, and what a part uses matters more than its size."""
         super().resizeEvent(event)
         self.setColumnHidden(3, self.width() < sum(self._widths))
+        self.setColumnHidden(2, self.width() < sum(self._widths[:3]))
+        self.setColumnHidden(4, self.width() < sum(self._widths[:3]) + self._widths[4] // 2)
 
     def refresh(self, document: Document) -> None:
         """The script's own parts. The mesh and the texture are listed even where they are the defaults."""

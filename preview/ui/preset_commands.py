@@ -105,8 +105,13 @@ class PresetCommands(QObject):
 
     def _explain_misfits(self) -> None:
         lines = ["The script no longer takes these values as they are written.", ""]
-        lines += [f"{name} \N{EN DASH} {note}" for name, notes in self.shelf.misfits.items() for note in notes]
-        lines += ["", "The file keeps them. Updating it writes what is used instead, and drops what is not used."]
+        affected: dict[str, list[str]] = {}
+        for name, notes in self.shelf.misfits.items():
+            for note in notes:
+                affected.setdefault(note, []).append(name)
+        for note, names in affected.items():
+            lines += [f"{', '.join(names)}:", note, ""]
+        lines += ["The file keeps them. Updating it writes what is used instead, and drops what is not used."]
         update = partial(self._start, "Updated the presets.", self.shelf.refitting)
         confirm(self._window, "Presets", lines, "Update Presets", update).open()
 

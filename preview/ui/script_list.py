@@ -28,7 +28,7 @@ _ICON, _PADDING, _INSET = 52, 4, 6
 _ROWS_AHEAD = 4
 _PIXMAP_BUDGET = 4_000_000
 _MARKS = {"failed": "failed", "slow": "building"}
-_SLOW = "Slow: still building."
+_SLOW = "Still building…"
 
 
 class ScriptList(QListView):
@@ -149,7 +149,7 @@ class _Row(QStyledItemDelegate):
         painter.setPen(color("muted").darker(115))
         folder = small.elidedText(folder, cut.ElideLeft, area.width() - bold.horizontalAdvance(name) - 8)
         painter.drawText(area.right() - small.horizontalAdvance(folder), baseline, folder)
-        painter.setPen(color({"failed": "error", "slow": "warning"}.get(card.state, "muted")))
+        painter.setPen(color("error" if card.state == "failed" else "muted"))
         first, rest = _first_line(one_line(_words(card)), self._small, area.width())
         for number, line in enumerate((first, small.elidedText(rest, cut.ElideRight, area.width()))):
             painter.drawText(
@@ -165,7 +165,7 @@ class _Row(QStyledItemDelegate):
 
 
 def _words(card: Card) -> str:
-    return _SLOW if card.state == "slow" else card.description or card.docstring
+    return f"{_SLOW} {card.docstring}" if card.state == "slow" else card.description or card.docstring
 
 
 def _first_line(text: str, font: QFont, width: int) -> tuple[str, str]:

@@ -162,6 +162,9 @@ class ChannelChooser(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             group.addButton(button)
             grid.addWidget(button, *divmod(number, _COLUMNS))
+        for column in range(_COLUMNS):  # in a narrow panel, the long names get the room that the short ones leave
+            names = list(CHANNELS)[column::_COLUMNS]
+            grid.setColumnStretch(column, max(_THUMBNAIL.width(), *map(self.fontMetrics().horizontalAdvance, names)))
         self.buttons[LIT].setChecked(True)
         group.buttonClicked.connect(lambda _: self.changed.emit())
         self.show_pictures({})

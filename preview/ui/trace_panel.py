@@ -15,6 +15,7 @@ _TINTS = {
     "started": "text",
     "interrupted": "warning",
     "queued": "warning",
+    "adjusted": "warning",
     "ignored": "error",
     "dropped": "error",
     "clip": "clip",
@@ -83,7 +84,7 @@ class TracePanel(Painted):
 
             painter.fillRect(self.viewport().rect(), color("panel"))
             if not self.log.lines:
-                write(_EDGE, 8, "Each signal and its outcome appear here.", "faint")
+                write(_EDGE, 8, "No signal has been sent.", "faint")
             for row, line in enumerate(lines):
                 y, tint = 4 + row * height, _TINTS.get(line.outcome, "muted")
                 painter.setOpacity(1 if top + row < self._count else 0.45)

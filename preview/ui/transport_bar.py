@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -73,7 +73,7 @@ class TransportBar(QFrame):
         self.setMinimumWidth(1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        show_what_fits(self._groups, self.width() - 14)
+        self._fit()
 
     def show_time(self, document: Document) -> None:
         frame, seed = document.transport.latest_frame, document.media.player.seed
@@ -81,5 +81,9 @@ class TransportBar(QFrame):
         self.counts.setText(f"{counted(frame.particle_count, 'particle')}, {counted(len(frame.voices), 'voice')}")
         self.speed.setCurrentIndex(min(range(len(SPEEDS)), key=lambda i: abs(SPEEDS[i] - document.media.clock.speed)))
         self.seed.display(seed)
-        room = self.fontMetrics().horizontalAdvance(str(seed)) + 16
-        self.seed.entry.setFixedWidth(max(room, self.seed.entry.maximumWidth()))
+        if (room := self.fontMetrics().horizontalAdvance(str(seed)) + 16) > self.seed.entry.maximumWidth():
+            self.seed.entry.setFixedWidth(room)
+            QTimer.singleShot(0, self, self._fit)  # by when its group has grown too
+
+    def _fit(self) -> None:
+        show_what_fits(self._groups, self.width() - 14)

@@ -40,16 +40,16 @@ class Options:
         for name, (title, key) in titles_and_keys.items():
             action = self.actions[name] = add_action(self.menu, title, key, "", partial(self._toggle, name))
             action.setCheckable(True)
-            action.setChecked(name == self._current)
+            action.setChecked(name == self.current)
             self._group.addAction(action)
 
     def step_through(self, names: list[str]) -> None:
         """After the last comes the usual one."""
-        following = names[names.index(self._current) + 1 :] if self._current in names else names
+        following = names[names.index(self.current) + 1 :] if self.current in names else names
         self._choose(following[0] if following else self._usual)
 
     @property
-    def _current(self) -> str:
+    def current(self) -> str:
         return str(getattr(self._viewport.look, self._field))
 
     @property
@@ -57,7 +57,7 @@ class Options:
         return next(iter(self.actions))
 
     def _toggle(self, name: str) -> None:
-        self._choose(self._usual if name == self._current else name)
+        self._choose(self._usual if name == self.current else name)
 
     def _choose(self, name: str) -> None:
         self.actions[name].setChecked(True)
@@ -66,8 +66,11 @@ class Options:
 
 class ViewMenu:
     def __init__(self, menu: QMenu, viewport: Viewport) -> None:
+        self._switches: dict[str, QAction] = {}
+
         def switch(parent: QMenu, field: str, text: str, key: str, picture: str = "") -> QAction:
             action = add_switch(parent, text, key, picture, lambda on: viewport.set_look(**{field: on}))
+            self._switches[field] = action
             action.setChecked(getattr(viewport.look, field))
             return action
 
@@ -95,6 +98,19 @@ class ViewMenu:
         self.switches = [switch(menu, field, *details) for field, details in _SWITCHES.items()]
         self.skeleton = switch(menu, "skeleton", "S&keleton", "K")
         self.balls = switch(menu, "balls", "Creature's B&alls and Links", "O")
+
+    @property
+    def choices(self) -> dict[str, bool | str]:
+        """By field of the look. One that the graphics card has forced is no choice."""
+        switches = {field: action.isChecked() for field, action in self._switches.items() if action.isEnabled()}
+        return {**switches, "lighting": self.lighting.current, "show": self.show.current}
+
+    def restore(self, choices: Mapping[str, bool | str]) -> None:
+        for field, action in self._switches.items():
+            action.setChecked(bool(choices.get(field, action.isChecked())))
+        for field, options in (("lighting", self.lighting), ("show", self.show)):
+            if (name := str(choices.get(field))) in options.actions and name != options.current:
+                options.actions[name].trigger()
 
     def unusual(self) -> list[str]:
         """The choices in force that change the object's colours, which one could forget having made."""

@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Callable, Iterable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QBoxLayout,
@@ -68,6 +69,10 @@ class Label(QLabel):
         self.setProperty("role", role)
         self.setText(text)
 
+    def sizeHint(self) -> QSize:
+        """Qt rounds the text's width down, and at exactly that width it would be cut."""
+        return super().sizeHint() + QSize(1, 0)
+
     def setText(self, text: str) -> None:
         super().setText(one_line(text))
 
@@ -91,6 +96,17 @@ class Hint(QLabel):
         self.setWordWrap(True)
 
 
+class KeyKeeper(QObject):
+    """An event filter: what is typed in an open list or menu finds an entry, and is no key of the window's."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        typed = cast(QKeyEvent, event).text() if event.type() == QEvent.Type.ShortcutOverride else ""
+        is_offered = bool(typed) and typed.isprintable()  # a list learns of Enter from this very event
+        if is_offered:
+            event.accept()
+        return is_offered
+
+
 class Choices(QComboBox):
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -98,14 +114,7 @@ class Choices(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.view().installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """What is typed in the open list finds an entry, and is no key of the window's."""
-        is_offered = event.type() == QEvent.Type.ShortcutOverride
-        if is_offered:
-            event.accept()
-        return is_offered
+        self.view().installEventFilter(KeyKeeper(self))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

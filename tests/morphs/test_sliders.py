@@ -91,6 +91,9 @@ def test_a_target_is_checked_against_the_base_that_the_script_loads(media, tmp_p
         ).items():
             with pytest.raises(ScriptError, match=message):
                 import_target(document, "targets", nose, name)
+        nose.write_text(obj(1.000001))
+        with pytest.raises(ScriptError, match=r"very shape of head\.obj"):
+            import_target(document, "targets", nose, "nose")
         assert sorted(media.root.rglob("*")) == before
     finally:
         document.close()
@@ -104,3 +107,16 @@ def test_live_targets_are_exported_and_give_sliders_again(media, library):
     export(library, "thing.py", {"face.nose": 0.5}, media.root / "again/base.glb")
     media.write(ELSEWHERE.replace("models/head.obj", "again/base.glb").replace("targets", "again"), "again.py")
     assert [nose_of(library.build("again.py", "mesh", {"face.nose": weight})) for weight in (0, 1)] == [2, 4]
+
+
+def test_a_condition_holds_for_every_slider_of_a_folder(head):
+    head.write("head/bigNose.target", "0 0 0 1\n")
+    with serving(head):
+
+        class Params(b.Params):
+            isMasked = b.toggle()
+            face = b.morph_sliders("head", when=~isMasked)
+
+    _, *sliders = parameters_of(Params)
+    assert sliders and all(it.when.holds({"isMasked": False}) for it in sliders)
+    assert not any(it.when.holds({"isMasked": True}) for it in sliders)

@@ -32,7 +32,7 @@ def test_the_last_good_picture_stays_marked_stale_until_a_good_save(open_window,
         ui.until(lambda message=message: message in ui.console())
         assert np.array_equal(ui.picture(), before)
         assert (header.badge.text(), header.badge.isVisible()) == ("Stale", True)
-        assert message in header.note.text()
+        assert message.replace("thing.py:", "Line ") in header.note.text()
         assert ui.window.parts.rows["mesh"].text(1) == "failed"
     media.write(cube(color="lime"))
     ui.sees("lime")

@@ -4,6 +4,7 @@ import pytest
 import trimesh
 from PySide6.QtWidgets import QMessageBox
 
+from preview.ui.exporting import tell
 from tests.support import cube, script
 from tests.window.driver import answer_file_dialog, drop_on, pump
 
@@ -51,10 +52,18 @@ def test_losses_and_failures_are_told(open_window, media, tmp_path):
     assert (tmp_path / "plank.obj").exists()
     assert "plank.xyz was not exported" in export(ui, tmp_path / "plank.xyz")
     assert "was not exported" in export(ui, tmp_path / "plank.obj" / "plank.glb")
+    tell(ui.window, "Export", "Much was lost.", [f"Loss {n} " + "and so on " * 15 for n in range(24)])
+    box = ui.window.findChild(QMessageBox)
+    assert (box.height() < 480, "Loss 23" in box.detailedText()) == (True, True)
+    box.close()
     media.write(cube() + "1 / 0")
     ui.until(ui.console)
     assert "thing.py:6" in export(ui, tmp_path / "stale.glb")
     assert not (tmp_path / "stale.glb").exists()
+    ui.window.exporter.start(tmp_path / "stale.glb")
+    ui.window.close()
+    ui.until(lambda: ui.window.findChild(QMessageBox))
+    assert ui.window.isVisible()
 
 
 def test_the_window_runs_on_during_a_slow_export_and_closing_waits_for_it(open_window, tmp_path):
@@ -63,4 +72,6 @@ def test_the_window_runs_on_during_a_slow_export_and_closing_waits_for_it(open_w
     pump(0.1)
     assert ui.window.exporter.errand.is_running
     ui.window.close()
+    assert (ui.window.isVisible(), ui.window.writing.text()[:17]) == (True, "Writing slow.glb…")
+    ui.until(ui.window.isHidden)
     assert (tmp_path / "slow.glb").exists()

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from preview.model.settings import Settings
+from preview.model.settings import Opening, Settings
 from tests.support import CHECKOUT, MOBS, children, cube, is_running, mobs, script, until
 from tests.window.driver import area_of, screen, xdotool
 
@@ -135,3 +135,15 @@ def test_installed_from_a_wheel_it_opens_a_copy_of_the_samples(qapp, display, tm
     shutil.rmtree(tmp_path / "home/config")
     with running(display, [tmp_path / "fresh/bin/mobs"], cwd=tmp_path):
         assert until(lambda: area_of(screen(display), "blue") > 5000)
+
+
+def test_a_sprite_pack_opens_from_the_command_line_beside_the_last_script(qapp, display, media, tmp_path):
+    path, settings = media.write(cube(color="lime")), Settings()
+    pack = tmp_path / "lime.pack"
+    assert mobs("export", path, "-o", pack).returncode == 0
+    assert "is a sprite pack" in mobs("info", pack).stderr
+    settings.remember(Opening(str(media.write(cube()))))
+    settings.save()
+    with running(display, [*MOBS, pack]) as title:
+        assert title == "thing.py - Mobs"
+        until(lambda: ((pixels := screen(display))[..., 1] - pixels[..., ::2].max(axis=2) > 100).sum() > 2000)

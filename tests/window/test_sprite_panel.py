@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.packs.test_format import STORED
 from tests.support import script, until
-from tests.window.driver import answer_file_dialog, area_of, pump, screen
+from tests.window.driver import answer_file_dialog, area_of, drop_on, pump, screen
 
 BALL = script("""
     class Params(b.Params):
@@ -70,11 +70,13 @@ def test_it_plays_relights_follows_the_object_and_opens_files(open_window, media
     media.write(BALL.replace("p.shade", '"red"').replace("directions=4", "directions=2"))
     ui.until(lambda: area_of(picture(), "red") > 2000 and canvas.shown[0].pack.layout.directions == 2)
 
-    panel.open_pack(STORED)
+    drop_on(ui.window.viewport, STORED)
     ui.until(lambda: panel.title.text() == "format1.pack" and frames.clips.currentText() == "walk")
     (tmp_path / "cut.pack").write_bytes(STORED.read_bytes()[:-9])
-    panel.open_pack(tmp_path / "cut.pack")
+    answer_file_dialog(tmp_path / "cut.pack")
+    ui.send("key", "ctrl+o")
     ui.until(lambda: canvas.message.startswith("cut.pack is cut short") and not canvas.shown)
+    ui.until(ui.window.isActiveWindow)
     ui.click(panel.back)
     ui.until(lambda: area_of(picture(), "red") > 2000)
     ui.send("key", "ctrl+j")
