@@ -1,6 +1,5 @@
 """The process that draws icons and sprites. It runs no script, and leaves a client's own GL context alone."""
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
@@ -92,7 +91,6 @@ def _kernel_from_host(incoming: IO[bytes], outgoing: IO[bytes], name: str) -> It
 def main() -> None:
     incoming, outgoing = child.connect()
     Kernel.source = partial(_kernel_from_host, incoming, outgoing)
-    gc.freeze()  # or each collection would go through all that was imported
     with ExitStack() as stack, suppress(EOFError, BrokenPipeError):
         studio = None
         wire.send(outgoing, Ready())

@@ -27,7 +27,7 @@ def compile_script(source: bytes, name: str) -> CodeType:
     """Raises SyntaxError, with the line, for what Python or the policy refuses."""
     filename = FILE_PREFIX + name
     with warnings.catch_warnings(action="ignore"), _deep_recursion():
-        tree: ast.Module = ast.fix_missing_locations(Policy(filename).visit(ast.parse(source, filename)))
+        tree: ast.Module = Policy(filename).visit(ast.parse(source, filename))
         # Annotations are kept as text and never run, so they need no guards.
         code: CodeType = compile(tree, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
     return code
@@ -45,7 +45,12 @@ def _deep_recursion() -> Iterator[None]:
 
 
 def _call(guard: str, at: ast.AST, *arguments: ast.expr) -> ast.Call:
-    return ast.copy_location(ast.Call(ast.Name(guard, ast.Load()), list(arguments), []), at)
+    """Each new node gets its place here, since a pass over the whole tree for that takes as long as the policy."""
+    call = ast.Call(ast.Name(guard, ast.Load()), list(arguments), [])
+    for node in (call, call.func, *arguments):
+        if not hasattr(node, "lineno"):
+            ast.copy_location(node, at)
+    return call
 
 
 def _note_handling(block: list[ast.stmt]) -> None:
@@ -168,4 +173,4 @@ class Policy(RestrictingNodeTransformer):
                 pattern.cls = ast.Name(variable, ast.Load())
             cases.append(case)
         node.cases = cases
-        return node
+        return ast.fix_missing_locations(node)

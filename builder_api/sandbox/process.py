@@ -72,7 +72,9 @@ class ChildProcess:
         self._closed = self._ready = False
         self._start_error: OSError | None = None
         # -S and -P: neither the working folder nor start-up hooks, where anyone's files may lie, reach the child.
-        code = f"import sys; sys.path += sys.argv[2:]; from {module} import main; main()"
+        # All that is imported stays, so the collector is kept from going through it.
+        code = f"import gc, sys; gc.disable(); sys.path += sys.argv[2:]; from {module} import main"
+        code += "; gc.freeze(); gc.enable(); main()"
         command = [sys.executable, "-S", "-P", "-c", code, str(os.getpid()), *_package_folders()]
         with self._changed:
             threading.Thread(target=self._supervise, args=(command, environment), name=module, daemon=True).start()

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from preview.loading import loading
+
 COMMANDS = {
     "new": "write a commented starter script",
     "info": "list a script's parameters, parts and signals",
@@ -27,17 +29,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    from builder_api.core.errors import did_you_mean
-    from builder_api.core.text import plain
-    from builder_api.core.version import __version__
-    from builder_api.library import AppearanceError, BuildError
-    from builder_api.render.gl import GraphicsError
-    from preview.cli.script_options import UsageError, print_error
-    from preview.model.scenario import ScenarioError
-
     words = list(sys.argv[1:] if arguments is None else arguments)
     name = words.pop(0) if words and words[0] in COMMANDS else None
-    command = importlib.import_module(f"preview.cli.{name or 'window'}")
+    with loading():
+        from builder_api.core.errors import did_you_mean
+        from builder_api.core.text import plain
+        from builder_api.core.version import __version__
+        from builder_api.library import AppearanceError, BuildError
+        from builder_api.render.gl import GraphicsError
+        from preview.cli.script_options import UsageError, print_error
+        from preview.model.scenario import ScenarioError
+
+        command = importlib.import_module(f"preview.cli.{name or 'window'}")
     listing = "\n".join(f"  mobs {other:8}{summary}" for other, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog=f"mobs {name}" if name else "mobs",

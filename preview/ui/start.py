@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from builder_api.render.gl import GraphicsError
+from preview.loading import loading
 from preview.model.document import Document
 from preview.model.settings import Settings
 
@@ -27,22 +28,23 @@ _PACKAGES = (
 def run_window(document: Document, settings: Settings) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise GraphicsError(f"There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set.\n{WITHOUT_A_WINDOW}")
-    try:
-        from PySide6.QtCore import qInstallMessageHandler
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise GraphicsError(_with_ways_out(f"Qt could not be loaded ({error}).")) from None
-    from preview.ui.main_window import MainWindow
-    from preview.ui.theme import apply_theme
+    with loading():
+        try:
+            from PySide6.QtCore import qInstallMessageHandler
+            from PySide6.QtWidgets import QApplication
+        except ImportError as error:
+            raise GraphicsError(_with_ways_out(f"Qt could not be loaded ({error}).")) from None
+        from preview.ui.main_window import MainWindow
+        from preview.ui.theme import apply_theme
 
-    listener = _QtListener()
-    qInstallMessageHandler(listener.hear)
-    application = QApplication(["mobs"])
-    apply_theme(application)
-    try:
-        window = MainWindow(settings)
-    except GraphicsError as error:
-        raise GraphicsError(_with_ways_out(str(error))) from None
+        listener = _QtListener()
+        qInstallMessageHandler(listener.hear)
+        application = QApplication(["mobs"])
+        apply_theme(application)
+        try:
+            window = MainWindow(settings)
+        except GraphicsError as error:
+            raise GraphicsError(_with_ways_out(str(error))) from None
     listener.is_starting = False
     window.show_document(document)
     window.appear()
