@@ -18,7 +18,10 @@ def number(value: Any, name: str, low: float = -LARGEST, high: float = LARGEST) 
     if type(value) is not float:
         if not hasattr(value, "__float__") or isinstance(value, str) or getattr(value, "ndim", 0) > 0:
             raise ScriptError(f"{name} must be a number, not {describe(value)}.")
-        value = float(value)
+        try:
+            value = float(value)
+        except OverflowError:
+            value = math.inf
     if low <= value <= high:
         return value  # type: ignore[no-any-return]
     if not math.isfinite(value):

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from typing import Any
+from typing import Any, Self
 
 from builder_api.core.errors import describe
 from builder_api.core.parameters import Complaint
@@ -35,6 +35,10 @@ class Appearance(MutableMapping[str, Any]):
 
     def clear(self) -> None:
         self.replace({})
+
+    def __ior__(self, values: Mapping[str, Any]) -> Self:
+        self.update(values)
+        return self
 
     def __setitem__(self, name: str, value: Any) -> None:
         with _editing:
@@ -107,6 +111,13 @@ class GameObject:
     def _changed(self) -> None:
         for listener in tuple(self.listeners):
             listener()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has values of its own, and no library follows it."""
+        return vars(self) | {"_appearance": self._appearance.copy(), "listeners": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _appearance=Appearance(state["_appearance"], self._changed))
 
     def __repr__(self) -> str:
         return f"GameObject({self._script!r}, {self._appearance!r})"

@@ -26,13 +26,19 @@ def at_once(call: Callable[[], None]) -> None:
     call()
 
 
+def check_deliver(deliver: Deliver) -> Deliver:
+    if not callable(deliver):
+        raise TypeError(f"deliver must be a function, such as a ListenerQueue's put, not {deliver!r}.")
+    return deliver
+
+
 class Listener:
     """It gives the same call for the same news each time, so that a queue can tell a repeat."""
 
     def __init__(self, function: Callable[..., object], deliver: Deliver) -> None:
         self.function: Callable[..., object] | None = function
         """None once it has been dismissed."""
-        self._deliver = deliver
+        self._deliver = check_deliver(deliver)
         self._calls: dict[tuple[str, ...], Callable[[], None]] = {}
 
     def tell(self, *news: str) -> None:

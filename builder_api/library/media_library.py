@@ -4,16 +4,18 @@ import atexit
 import os
 import threading
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 from builder_api.core import arguments, limits
+from builder_api.core.errors import describe
 from builder_api.library.disk_cache import DiskCache
 from builder_api.library.files import SCRIPTS_FOLDER, MediaFiles, absolute, is_model
 from builder_api.library.following import Following
 from builder_api.library.game_object import GameObject
 from builder_api.library.kernel_supply import KernelSupply
-from builder_api.library.listening import Deliver, at_once
+from builder_api.library.listening import Deliver, at_once, check_deliver
 from builder_api.library.media_object import MediaObject
 from builder_api.library.on_demand import OnDemand, PathLike, part_names
 from builder_api.library.part_cache import PartCache
@@ -61,6 +63,10 @@ class MediaLibrary(OnDemand):
         width = min(cores, 8) if workers is None else arguments.whole(workers, "workers", 1, 1024)
         bounds = tuple(sorted(arguments.number(it, "A distance of detail", 0) for it in detail_distances))
         delay = arguments.number(delay, "delay", 0, 3600)
+        for name, amount in (("timeout", timeout), ("memory_budget", memory_budget), ("disk_budget", disk_budget)):
+            if not (isinstance(amount, Real) and float(amount) >= 0):
+                raise ValueError(f"{name} must be a number, 0 or more, not {describe(amount)}.")
+        check_deliver(deliver)
         disk = DiskCache(_cache_folder(cache_dir), disk_budget if cache else 0, memory_budget // 4)
         most_idle, niceness = max(cores, 2 * width), IDLE * background
         files = MediaFiles(self.root, self.scripts)
@@ -130,6 +136,7 @@ class MediaLibrary(OnDemand):
         With no `parts` it gets all nine, but the sprite is without its clips, which take far more time and memory.
         Unless it `draws`, an icon or a sprite for which the script gives only settings gets a status, but no picture.
         """
+        arguments.instance(game_object, GameObject, "What is requested")
         names = part_names(PARTS if parts is None else parts)
         self._require_open()
         drawn = [STILL if it == "sprite" and parts is None else it + RENDERED for it in names if it in PICTURES]

@@ -12,6 +12,7 @@ from builder_api.core.errors import BuildError
 from builder_api.core.parameters import Value
 from builder_api.library.listening import Deliver, Listener, at_once, this_thread
 from builder_api.library.report import PartStatus, Report
+from builder_api.library.result import read_only
 from builder_api.playback.clock import Clock
 from builder_api.playback.frame import Frame
 from builder_api.playback.player import Player
@@ -28,6 +29,8 @@ from builder_api.values.texture import Texture
 from builder_api.values.trigger import Trigger
 
 __all__ = ["MediaObject", "PartStatus", "Report"]
+
+_BUILT_IN = {name: read_only(part.placeholder) for name, part in PARTS.items()}
 
 
 class MediaObject:
@@ -57,8 +60,7 @@ class MediaObject:
     @property
     def shown(self) -> dict[str, Any]:
         """All nine parts, placeholders included. Read it once to get parts that belong together."""
-        others = self.stand_in.shown if self.stand_in else {name: part.placeholder for name, part in PARTS.items()}
-        return {**others, **self.parts}
+        return {**(self.stand_in.shown if self.stand_in else _BUILT_IN), **self.parts}
 
     @property
     def level(self) -> int:
@@ -229,4 +231,4 @@ class MediaObject:
         self._note_seen((name,))
         if (part := self._parts.get(name)) is not None:
             return part
-        return self.stand_in._part(name) if self.stand_in else PARTS[name].placeholder
+        return self.stand_in._part(name) if self.stand_in else _BUILT_IN[name]

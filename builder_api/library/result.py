@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from msgspec import Struct
 
@@ -90,4 +90,20 @@ def load(part: str, payload: bytes) -> Any:
     """A value from bytes that nobody has vouched for. Raises ValueError if they are not a sound part."""
     value = wire.unpack(payload, kind_of(full_part(part)))
     check(value)
-    return value
+    return read_only(value)
+
+
+class _SharedDict(dict[str, Any]):
+    """A change to it would show in every object that shares the part."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("A part is shared, so it cannot be changed. Change a copy: dict(part).")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def read_only(value: Any) -> Any:
+    return _SharedDict(value) if isinstance(value, dict) else value

@@ -15,7 +15,7 @@ from builder_api.library.builder import Builder
 from builder_api.library.files import FileView, MediaFiles
 from builder_api.library.following import Following
 from builder_api.library.listening import Deliver
-from builder_api.library.report import status_of
+from builder_api.library.report import PartStatus, status_of
 from builder_api.library.result import Result, part_of
 from builder_api.library.scheduler import ANIMATING, DOUBTFUL, DRAWING, OVERDUE, QUICK, SLOW, Lane, Scheduler, Task
 from builder_api.library.sharing import Flight
@@ -130,6 +130,11 @@ class Round(Task, Patron):
             unshown = (name for name in builder.built & builder.results.keys() if builder.results[name] not in shown)
             holdings.built.update(part_of(name) for name in unshown)
             return not (self._is_put_off or self._is_in_flux())
+        except Exception as error:  # a fault of Mobs's own must not pass for a finished build
+            fault = BuildError(f"Mobs itself failed. {type(error).__name__}: {error}", str(holdings.script))
+            holdings.built.update(self.owed())  # so that the next pass has news of them
+            owner.showing.publish(status=dict.fromkeys(self.owed(), PartStatus("failed", error=fault)))
+            raise
         finally:
             self.view = None
             holdings.keep(builder.results, owner.level)
