@@ -1,22 +1,27 @@
 """The limits at their true sizes, through the library: just within each a build succeeds, and just past it fails.
 
-It needs about 8 GB of memory and 1 GB of disk.
+It needs about 8 GB of memory and 1 GB of disk. Arguments pick the rows whose names hold them.
 """
 
 import struct
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from builder_api.core import limits
 from builder_api.library import BuildError, MediaLibrary
 
 _QUICK = 1.0  # seconds, for a refusal
+_AFTER_READING = 3.0  # for one that needs hundreds of megabytes to be read first
 _RATE = 48_000
+_BATCH = 100_000
+_HALVES = np.array([[(0, 0, 1), (0, 1, 0)], [(1, 0, 1), (0, 1, 1)]])  # of a square: x, then z
 
 
 class _Case(NamedTuple):
@@ -52,6 +57,18 @@ def _script(root: Path, size: int) -> None:
     (root / "media_objects/large.py").write_bytes(f"SIZE = {size}\n{text}".encode().ljust(size, b"#"))
 
 
+def _scan(root: Path, count: int) -> None:
+    """A bumpy sheet as binary STL, where no two triangles share a vertex."""
+    with (root / "scan.stl").open("wb") as file:
+        file.write(bytes(80) + struct.pack("<I", count))
+        for first in range(0, count, _BATCH):
+            cell, half = np.divmod(np.arange(first, min(first + _BATCH, count)), 2)
+            x, z = np.stack(np.divmod(cell, 2000))[:, :, None] + _HALVES[half].transpose(1, 0, 2)
+            rows = np.zeros(len(cell), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])
+            rows["corners"] = np.stack([x, np.sin(x / 9) * np.cos(z / 7), z], axis=2)
+            file.write(rows.tobytes())
+
+
 def _triangles(mesh: Any) -> int:
     return len(mesh.triangles)
 
@@ -84,6 +101,7 @@ _CASES = (
         *_at(limits.TRIANGLES),
         _triangles,
     ),
+    _Case("Mesh, loaded", "mesh", "return 'scan.stl'", *_at(limits.TRIANGLES), _triangles, _scan, _AFTER_READING),
     _Case("Texture, made", "texture", "return b.noise(N).tint('peru')", *_at(limits.TEXTURE_SIDE), _side),
     _Case("Texture, loaded", "texture", "return 'large.png'", *_at(limits.TEXTURE_SIDE), _side, _picture),
     _Case(
@@ -100,7 +118,7 @@ _CASES = (
         *_at(limits.SOUND_SECONDS, _RATE),
         _frames,
         _wave,
-        3 * _QUICK,  # its length is known only once the file has been read
+        _AFTER_READING,
     ),
     _Case(
         "Media file",
@@ -162,12 +180,15 @@ def main() -> int:
     print("| Limit | Built just within | Refused just past | |\n| --- | --- | --- | --- |")
     faults = []
     for case in (*_CASES, None):
+        name = case.name if case else "One build"
+        if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
+            continue
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "media_objects").mkdir()
             with MediaLibrary(folder, cache=False) as library:
                 _timed(library, "description", "return 'warm'")
                 figures, fault = _row(library, case) if case else _time_row(library)
-        print(f"| {case.name if case else 'One build'} | {figures} | {fault} |", flush=True)
+        print(f"| {name} | {figures} | {fault} |", flush=True)
         faults.append(fault)
     return int(any(faults))
 
