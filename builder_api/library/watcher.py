@@ -51,10 +51,10 @@ class Watcher:
             self._stamps.pop(path, None)
             self._due.pop(path, None)
 
-    def keep_only(self, wanted: Callable[[], set[Path]]) -> None:
+    def clear(self) -> None:
         with self._changed:
-            for path in self._stamps.keys() - wanted():
-                self.remove(path)
+            self._stamps.clear()
+            self._due.clear()
 
     def in_flux(self, paths: Iterable[Path]) -> bool:
         """Whether any of them is being written. `on_saved` will follow."""

@@ -83,7 +83,7 @@ class PresetCommands(QObject):
     def _watch(self, path: Path) -> None:
         if path != self._watched:
             self._watched, self._watcher = path, self._watcher or Watcher(self._saved)
-            self._watcher.keep_only(set)
+            self._watcher.clear()
             self._watcher.add(path)
             self.shelf.read()
 
