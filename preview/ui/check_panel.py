@@ -48,8 +48,8 @@ class Panel(QWidget):
         self._timer = QTimer(self, interval=_GLANCE_MS)
         self._timer.timeout.connect(self._take_news)
 
-        self.this = _button("Check This Script", "Check the script that is open")
-        self.all = _button("Check All Scripts", "Check every script of the media root")
+        self.this = _button("Check Script", "Check the script that is open")
+        self.all = _button("Check All", "Check every script of the media root")
         self.stop = _button("Stop", "Stop, and keep what was found so far")
         self.copy = _button("Copy Command", "Copy the command line that shows this finding")
         self.edit = _button("Open in Editor", "Go to the line of this finding")

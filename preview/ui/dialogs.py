@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLabel, QWidget
 
 from builder_api.core.version import __version__
 from builder_api.formats import MODEL_SUFFIXES, PACK_SUFFIX
 from preview.model.bundled import write_starter
 from preview.model.scenario import SUFFIX
 from preview.ui.theme import COLORS
-from preview.ui.widgets import line_up
+from preview.ui.widgets import Scroller, line_up
 
 if TYPE_CHECKING:
     from preview.ui.main_window import MainWindow
@@ -102,7 +102,8 @@ def show_keys(window: "MainWindow") -> None:
     dialog, groups = QDialog(window), list(_KEYS.items())
     dialog.setWindowTitle(f"Mobs {__version__}: Keys and Mouse")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    row = line_up(dialog, margins=(20, 4, 20, 16), gap=24)
+    content, room = QWidget(), window.screen().availableSize() * 0.9
+    row = line_up(content, margins=(20, 4, 20, 16), gap=24)
     for column in (groups[:_FIRST_COLUMN], groups[_FIRST_COLUMN:]):
         rows = "".join(
             f"<tr><td colspan='2' style='padding-top: 14px; color: {COLORS['accent']}'><b>{title}</b></td></tr>"
@@ -110,4 +111,8 @@ def show_keys(window: "MainWindow") -> None:
             for title, keys in column
         )
         row.addWidget(QLabel(f"<table cellpadding='2'>{rows}</table>"), alignment=Qt.AlignmentFlag.AlignTop)
+    if content.sizeHint().width() > room.width():
+        row.setDirection(row.Direction.TopToBottom)
+    line_up(dialog).addWidget(Scroller(content))
+    dialog.resize((content.sizeHint() + QSize(16, 0)).boundedTo(room))
     dialog.open()

@@ -108,8 +108,9 @@ class Playback:
         began = time.monotonic()
         self.pause.setChecked(media.clock.paused)
         # Time must go on, and come to rest, while nothing is drawn: during a sound, or with the window hidden.
-        is_undrawn = transport.latest_frame is self._frame_seen and (transport.is_running or bool(media.triggers))
-        if is_undrawn and self.frame().moving and not media.clock.paused:
+        # After a pause, the last frame drawn may be from well before it.
+        is_undrawn = transport.latest_frame is self._frame_seen or media.clock.paused
+        if is_undrawn and (transport.is_running or media.triggers) and self.frame().moving and not media.clock.paused:
             viewport.keep_playing()
         self._frame_seen = transport.latest_frame
         self._window.signals.show_time(document)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QWheelEvent
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from builder_api.core.arrays import Array
@@ -18,7 +18,7 @@ from preview.ui.widgets import Choices, Label, icon_button, line_up, one_line, t
 _REST = SpriteClip("Rest pose", 0, 1, 0, False)
 _HOLD = 0.7  # seconds on the last frame of a clip that does not loop, before it is shown again
 _THUMBNAIL = QSize(44, 40)
-_COLUMNS = 5
+_COLUMNS, _BORDERS = 5, 4
 _SMOOTHLY = Qt.TransformationMode.SmoothTransformation
 
 
@@ -153,21 +153,24 @@ class ChannelChooser(QWidget):
         grid.setSpacing(2)
         for number, (channel, button) in enumerate(self.buttons.items()):
             button.setText(channel)
-            button.setToolTip(tooltip(CHANNELS[channel]))
+            button.setToolTip(tooltip(f"{channel}\n{CHANNELS[channel]}"))
             button.setProperty("role", "channel")
             button.setCheckable(True)
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             button.setIconSize(_THUMBNAIL)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             group.addButton(button)
             grid.addWidget(button, *divmod(number, _COLUMNS))
-        for column in range(_COLUMNS):  # in a narrow panel, the long names get the room that the short ones leave
-            names = list(CHANNELS)[column::_COLUMNS]
-            grid.setColumnStretch(column, max(_THUMBNAIL.width(), *map(self.fontMetrics().horizontalAdvance, names)))
         self.buttons[LIT].setChecked(True)
         group.buttonClicked.connect(lambda _: self.changed.emit())
         self.show_pictures({})
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The names are left to the tooltips where they would be cut."""
+        widest = max(it.fontMetrics().horizontalAdvance(f" {name} ") for name, it in self.buttons.items()) + _BORDERS
+        style, fits = Qt.ToolButtonStyle, widest * _COLUMNS <= self.width()
+        for button in self.buttons.values():
+            button.setToolButtonStyle(style.ToolButtonTextUnderIcon if fits else style.ToolButtonIconOnly)
 
     @property
     def channel(self) -> str:

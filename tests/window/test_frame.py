@@ -49,10 +49,10 @@ def test_the_panels_fit_a_small_screen_and_their_words(open_window, media):
     ui.until(lambda: window.signals.height() < tall - 50)
 
     window.resize(830, 490)  # as it opens on 1280x800 at 150%
-    for title in ("Check", "Textures"):
+    for title in ("Check", "Sprite"):
         window.docks.reveal(title)
         pump(0.2)
-        assert window.width() == 830
+        assert (window.width(), window.height()) == (830, 490)
 
 
 def test_a_list_takes_typing_and_enter_and_the_view_is_as_it_was_left(open_window):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from builder_api.playback.frame import Frame
 from preview.model.settings import Settings
 from preview.ui.docks import is_in_view
 from tests.support import cube
@@ -58,6 +59,11 @@ def test_a_howl_is_traced_and_drawn_with_no_audio_device_and_then_time_rests(ope
     rested, frames = ui.media.clock.now, ui.window.viewport.frames_drawn
     pump(0.4)
     assert (ui.media.clock.now, ui.window.viewport.frames_drawn) == (rested, frames)
+    ui.playback.seek(0.8)
+    ui.settle()
+    ui.window.document.transport.latest_frame = Frame()  # as when the last one drawn was from well before a pause
+    ui.playback.tick()
+    assert ui.playback.bar.counts.text().endswith("particles, 1 voice")
     assert 2.2 <= rested < 3
     assert not ui.playback._ticker.isActive()
 
