@@ -20,16 +20,19 @@ _FORMS = 'a CSS name, "#rrggbb" or three or four numbers from 0 to 1'
 
 def rgba(color: Any) -> Rgba:
     """Any way of writing a colour, as sRGB and alpha from 0 to 1."""
-    if type(color) is tuple and len(color) == 4 and all(type(it) is float and 0 <= it <= 1 for it in color):
-        return color
+    if type(color) is tuple and len(color) == 4:
+        red, green, blue, alpha = color
+        if type(red) is type(green) is type(blue) is type(alpha) is float and (
+            0 <= red <= 1 and 0 <= green <= 1 and 0 <= blue <= 1 and 0 <= alpha <= 1
+        ):
+            return color
     if isinstance(color, str):
-        channels = [byte / 255 for byte in _parse(color)]
-    elif isinstance(color, tuple | list | np.ndarray) and len(color) in (3, 4):
+        return _parsed(color)
+    if isinstance(color, tuple | list | np.ndarray) and len(color) in (3, 4):
         channels = [number(channel, "A colour's channel", -1e-6, 1 + 1e-6) for channel in color]
-    else:
-        raise ScriptError(f"A colour is {_FORMS}, not {describe(color)}.")
-    red, green, blue, alpha = [min(max(channel, 0.0), 1.0) for channel in (*channels, 1.0)][:4]
-    return red, green, blue, alpha
+        red, green, blue, alpha = [min(max(channel, 0.0), 1.0) for channel in (*channels, 1.0)][:4]
+        return red, green, blue, alpha
+    raise ScriptError(f"A colour is {_FORMS}, not {describe(color)}.")
 
 
 def to_hex(color: Color) -> str:
@@ -67,7 +70,12 @@ def mix_colors(first: Color, second: Color, amount: float = 0.5) -> Rgba:
     return rgba([a + (b - a) * share for a, b in zip(rgba(first), rgba(second), strict=True)])
 
 
-def _parse(written: str) -> bytes:
+def _parsed(written: str) -> Rgba:
+    red, green, blue, alpha = (_bytes_of(written) + b"\xff")[:4]
+    return red / 255, green / 255, blue / 255, alpha / 255
+
+
+def _bytes_of(written: str) -> bytes:
     name = written.strip().lower()
     if match := _HEX.fullmatch(name):
         digits = match[1]

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -18,16 +20,17 @@ from builder_api.values.mesh import Mesh
 from builder_api.values.pieces import DEFAULT_SLOT
 
 _LINE = re.compile(
-    rb"""(?:^|(?<=\r))[ \t\f]*(?:
-      (?P<vertex>vertex\s*\d+\s*:\s*x\s*:\s*(\S+?)\s*y\s*:\s*(\S+?)\s*z\s*:\s*([^\su]+)(?:\s*u\s*:\s*(\S+?)\s*v\s*:\s*(\S+))?)
-    | (?P<face>face\s*\d+\s*:\s*a\s*:\s*(\d{1,9})\s*b\s*:\s*(\d{1,9})\s*c\s*:\s*(\d{1,9}))
+    rb"""\n[ \t\f]*(?:
+      (?P<vertex>vertex\s*\d+\s*:\s*x\s*:\s*(?P<x>[^\sy]+)\s*y\s*:\s*(?P<y>[^\sz]+)\s*z\s*:\s*(?P<z>[^\su]+)
+        (?:\s*u\s*:\s*(?P<u>[^\sv]+)\s*v\s*:\s*(?P<v>\S+))?)
+    | (?P<face>face\s*\d+\s*:\s*a\s*:\s*(?P<a>\d{1,9})\s*b\s*:\s*(?P<b>\d{1,9})\s*c\s*:\s*(?P<c>\d{1,9}))
     | smoothing\s*:(?P<smoothing>[\d, \t]*)
     | material\s*:[ \t]*(?P<material>[^\r\n]*)
     | named\s+object\s*:[ \t]*(?P<object>[^\r\n]*)
-    | (?P<counts>tri-?mesh\s*,?\s*vertices\s*:\s*(\d{1,18})\s*,?\s*faces\s*:\s*(\d{1,18}))
+    | (?P<counts>tri-?mesh\s*,?\s*vertices\s*:\s*(?P<vertices>\d{1,18})\s*,?\s*faces\s*:\s*(?P<faces>\d{1,18}))
     | (?P<broken>vertex\s*\d|face\s*\d|tri-?mesh)
     )""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    re.IGNORECASE | re.VERBOSE,
 )
 _COLOR_NAME = re.compile(r"r(\d{1,3})g(\d{1,3})b(\d{1,3})a\d+", re.IGNORECASE)  # as converters name their materials
 _MOST_GROUPS = 32
@@ -40,8 +43,10 @@ class _Object:
     face_count: int
     vertices: list[bytes] = field(default_factory=list)
     """Five numbers each: X, Y, Z, U, V."""
-    faces: list[list[int]] = field(default_factory=list)
-    """Three vertices each, and a bit for each smoothing group."""
+    faces: list[tuple[bytes, ...]] = field(default_factory=list)
+    """Three vertices each."""
+    smoothing: dict[int, int] = field(default_factory=dict)
+    """By face, a bit for each group."""
     slots: dict[int, str] = field(default_factory=dict)
 
 
@@ -59,10 +64,12 @@ def parse(data: bytes) -> tuple[Polygons, dict[str, Material]]:
                 f'It is cut short or damaged: "{thing.name}" promises {thing.vertex_count:,} vertices and '
                 f"{thing.face_count:,} faces, but has {len(thing.vertices):,} and {len(thing.faces):,}."
             )
-        tables.append(np.array(thing.faces, np.int64).reshape(-1, 4))
+        tables.append(np.zeros((thing.face_count, 4), np.int64))
+        tables[-1][:, :3] = scanning.numbers(byte_array(b" ".join(chain.from_iterable(thing.faces)))).reshape(-1, 3)
+        tables[-1][list(thing.smoothing), 3] = list(thing.smoothing.values())
         check_indices(tables[-1][:, :3], f'A face of "{thing.name}"', thing.vertex_count, "vertices")
         tables[-1][:, :3] += vertex_count
-        for face in range(thing.face_count):
+        for face in sorted({0, *thing.slots, *(it + 1 for it in thing.slots)} - {thing.face_count}):
             run = Run(face_count + face, thing.name, thing.slots.get(face, DEFAULT_SLOT))
             if not runs or run[1:] != runs[-1][1:]:
                 runs.append(run)
@@ -88,28 +95,32 @@ def parse(data: bytes) -> tuple[Polygons, dict[str, Material]]:
 
 def _objects(text: bytes) -> list[_Object]:
     objects, name, promised = list[_Object](), "mesh", 0
-    for line in _LINE.finditer(text):
-        kind, rest = line.lastgroup, line.groups()[line.lastindex :]
-        thing = objects[-1] if objects else None
-        if kind == "object":
+    thing, masks = _Object(name, 0, 0), cache(_mask)  # what comes before the first object is passed over
+    for line in _LINE.finditer(b"\n" + text.replace(b"\r", b"\n")):
+        kind = line.lastgroup
+        if kind == "face":
+            thing.faces.append(line.group("a", "b", "c"))
+        elif kind == "smoothing" and thing.faces:
+            thing.smoothing[len(thing.faces) - 1] = masks(line["smoothing"])
+        elif kind == "vertex":
+            thing.vertices.append(b" ".join([*line.group("x", "y", "z"), line["u"] or b"0", line["v"] or b"1"]))
+        elif kind == "material" and thing.faces:
+            thing.slots[len(thing.faces) - 1] = _name(line["material"]) or DEFAULT_SLOT
+        elif kind == "object":
             name = _name(line["object"]) or "mesh"
         elif kind == "counts":
-            objects.append(_Object(name, int(rest[0]), int(rest[1])))
-            limits.TRIANGLES.check(promised := promised + objects[-1].face_count, "It")
+            objects.append(thing := _Object(name, int(line["vertices"]), int(line["faces"])))
+            limits.TRIANGLES.check(promised := promised + thing.face_count, "It")
         elif kind == "broken":
             raise ScriptError(f"{quoted_line(text, line.start())} is cut short or damaged.")
-        elif thing and kind == "vertex":
-            thing.vertices.append(b" ".join([*rest[:3], rest[3] or b"0", rest[4] or b"1"]))
-        elif thing and kind == "face":
-            thing.faces.append([*map(int, rest[:3]), 0])
-        elif thing and thing.faces and kind == "material":
-            thing.slots[len(thing.faces) - 1] = _name(line["material"]) or DEFAULT_SLOT
-        elif thing and thing.faces and kind == "smoothing":
-            groups = {int(group[:9]) for group in re.findall(rb"\d+", line["smoothing"])}
-            thing.faces[-1][3] = sum({1 << group % _MOST_GROUPS for group in groups if group})
     if not objects:
         raise ScriptError('It has no "Tri-mesh", so it is no 3D Studio ASCII model. A cloud of points has no surface.')
     return objects
+
+
+def _mask(written: bytes) -> int:
+    groups = {int(group[:9]) for group in re.findall(rb"\d+", written)}
+    return sum({1 << group % _MOST_GROUPS for group in groups if group})
 
 
 def _name(written: bytes) -> str:

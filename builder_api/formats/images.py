@@ -20,6 +20,8 @@ _FORMATS = ["PNG", "JPEG", "WEBP", "DDS", "TGA"]
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"DDS ")
 # Pillow keeps only the high byte of a 16-bit colour. Told the other byte order, it keeps the low one.
 _LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L"}
+_DDS_HEADER = 128  # bytes
+_PNG_EFFORT = 4  # zlib's usual 6 takes up to four times as long, to save under a tenth
 
 
 class UnknownImageError(ScriptError):
@@ -70,6 +72,8 @@ def _upright(image: "Image") -> "Image":
 
 def _stored(image: "Image", data: bytes) -> Array:
     raw_mode = getattr(image, "tile")[0].args if image.format == "PNG" else ""  # noqa: B009
+    if image.format == "DDS" and (tile := getattr(image, "tile")[0]).codec_name == "dds_rgb":  # noqa: B009
+        return _masked_pixels(data, image.size, *tile.args)
     if raw_mode == "LA;16B":  # its four bytes pass for red, green, blue and alpha
         return np.array(_upright(_opened(data, "RGBA"))).view(">u2").astype(np.uint16)
     image = _upright(image)
@@ -85,6 +89,20 @@ def _stored(image: "Image", data: bytes) -> Array:
     return np.dstack([deep, (deep != see_through).any(axis=2) * np.uint16(65535)])
 
 
+def _masked_pixels(data: bytes, size: tuple[int, int], bits: int, masks: tuple[int, ...]) -> Array:
+    """Those of an uncompressed DDS, which Pillow would take apart one at a time in Python."""
+    if bits not in (8, 16, 24, 32):
+        raise NotImplementedError(f"{bits} bits a pixel")
+    if len(data) < _DDS_HEADER + size[0] * size[1] * bits // 8:
+        raise EOFError("some of its pixels are missing")
+    words = np.ndarray(size[::-1], "<u4", data + bytes(4 - bits // 8), _DDS_HEADER, (size[0] * bits // 8, bits // 8))
+    pixels = np.zeros((*size[::-1], len(masks)), np.uint8)
+    for channel, mask in enumerate(it & (1 << bits) - 1 for it in masks):
+        if mask:
+            pixels[..., channel] = (words & mask).astype(np.float32) * (255 / mask) + 0.5
+    return pixels
+
+
 def write_png(texture: Texture, *, compact: bool = False, software: str = "") -> bytes:
     """8-bit RGBA. If `compact`, it has only the channels that it needs, and grey keeps its 16 bits."""
     from PIL import Image, PngImagePlugin
@@ -97,5 +115,5 @@ def write_png(texture: Texture, *, compact: bool = False, software: str = "") ->
     file, facts = io.BytesIO(), PngImagePlugin.PngInfo()
     if software:
         facts.add_text("Software", software)
-    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "PNG", pnginfo=facts)
+    Image.fromarray(np.ascontiguousarray(pixels)).save(file, "PNG", pnginfo=facts, compress_level=_PNG_EFFORT)
     return file.getvalue()

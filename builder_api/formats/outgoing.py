@@ -65,9 +65,16 @@ def surfaces(mesh: Mesh) -> Iterator[Mesh]:
             spans[submesh.name][submesh.slot].append(mesh.triangles[end - submesh.count : end])
     for name, by_slot in spans.items():
         for slot, triangles in by_slot.items():
-            used, renumbered = np.unique(np.concatenate(triangles), return_inverse=True)
-            surface = take_vertices(mesh, used, renumbered)
+            surface = take_vertices(mesh, *_renumbered(np.concatenate(triangles)))
             yield structs.replace(surface, submeshes=(Submesh(name, slot, len(surface.triangles)),))
+
+
+def _renumbered(triangles: Array) -> tuple[Array, Array]:
+    """The vertices in use, and the triangles by their places among those."""
+    lowest = int(triangles.min())
+    is_used = np.zeros(int(triangles.max()) + 1 - lowest, bool)
+    is_used[corners := triangles.astype(np.intp) - lowest] = True
+    return np.flatnonzero(is_used) + lowest, (is_used.cumsum() - 1).take(corners)
 
 
 def picture_uvs(mesh: Mesh, texture: Texture) -> Array:

@@ -1,5 +1,6 @@
 """Polygons as OBJ, PLY, STL and 3D Studio files hold them, and the way from those to a Mesh."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -88,10 +89,10 @@ class Polygons(NamedTuple):
     def to_mesh(self, materials: Mapping[str, Material] | None = None) -> Mesh:
         mesh, firsts = self.split()
         squares = np.einsum("ij,ij->i", mesh.normals, mesh.normals)
-        is_given = (squares > 0) & (squares < np.inf)
-        if self.smoothing is None and not is_given.any():
+        given = np.count_nonzero(is_given := (squares > 0) & (squares < np.inf))
+        if self.smoothing is None and not given:
             mesh = mesh.shade(_SHARP_ANGLE)
-        elif not is_given.all():
+        elif given < len(squares):
             groups, _ = weld_columns(self.corners[firsts], None if self.smoothing is None else self.smoothing[firsts])
             normals = np.where(is_given[:, None], unit(mesh.normals), with_fresh_normals(mesh, groups).normals)
             mesh = structs.replace(mesh, normals=sealed(normals))
@@ -138,6 +139,6 @@ def _gathered(attribute: Attribute | None, corners: Array, default: tuple[int, .
     if attribute is None:
         return filler.repeat(len(corners), axis=0)
     values = np.concatenate([attribute.values, filler], dtype=np.float32)
-    if not np.isfinite(values.sum()):
+    if not math.isfinite(np.vdot(values, values)):
         values = np.where(np.isfinite(values), values, filler)
     return values.take(attribute.rows.take(corners), axis=0)

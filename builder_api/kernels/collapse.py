@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from builder_api.core.arrays import Array
+from builder_api.core.arrays import Array, cross
 from builder_api.kernels.arguments import Floats1, Floats2, Ints1, OutBytes1, OutDoubles2, OutFloats1, OutWords1
 from builder_api.kernels.charts import facing
 from builder_api.kernels.jit import inlined, kernel
 from builder_api.kernels.threads import in_parallel
-from builder_api.kernels.weld import following
+from builder_api.kernels.weld import components, following
 
 Place = Any  # a uint32, since numba tests every signed index for being negative
 Fan = tuple[Array, Array, Array]  # the corners at a place, and the places that follow and precede each
@@ -20,6 +20,8 @@ SEAM_LOOKS = 1 << 30
 _RIM, _SEAM = 1, 2
 _BUCKETS, _ENDLESS = 1 << 10, 0x7F800000 >> 21  # of a float32's leading bits
 _PATCHES, _WORTH_PATCHES = 4, 2000  # the same on every machine, so that the result is too
+_SCRAP, _MOST_DROPPED = 0.002, 0.6  # of the whole area
+_SCRAP_COST = 0.05
 _MOST_AROUND = 1 << 12  # triangles; a place with more waits until its neighbours have gone
 
 
@@ -37,6 +39,8 @@ def collapse(points: Array, traits: Array, corners: Sequence[Array], twins: Arra
     costs, limit = np.zeros(count, np.float32), 0.0
     surplus, stuck_at, lost = len(places) // 3 - wanted, -1, [0] * _PATCHES
 
+    scraps = _Scraps(points, places, twins)
+
     def sweep(start: int, stop: int, quota: int) -> int:
         mesh = points, traits, quadrics, kinds, places, looks, normals, heads, links
         return _sweep(*mesh, costs, limit, 0.6 if stuck_at < 0 else 0.1, start, stop, quota)
@@ -51,10 +55,48 @@ def collapse(points: Array, traits: Array, corners: Sequence[Array], twins: Arra
             surplus -= sum(lost)
         surplus -= sweep(0, count, surplus)
         limit = _limit(costs, (surplus + 1) // 2)
+        if dropped := scraps.drop(places, costs, limit, surplus):
+            surplus -= dropped
+            limit = min(limit, _limit(costs, (surplus + 1) // 2))
         if limit == np.inf:  # all are stuck, but some may have been freed since they were looked at
             if surplus == stuck_at:
                 break
             costs[:], limit, stuck_at = 0, 0.0, surplus
+
+
+class _Scraps:
+    """Tiny open pieces, such as tufts of fur. Sliding cannot take their last triangles, so they go whole."""
+
+    def __init__(self, points: Array, places: Array, twins: Array) -> None:
+        self._costs = np.zeros(0)
+        if not len(rim := places[twins < 0]):
+            return
+        triangles = places.reshape(-1, 3)
+        self._by_place = components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
+        if not self._by_place.any():
+            return
+        self._by_triangle, (a, b, c) = self._by_place[triangles[:, 0]], points.take(triangles.T, axis=0)
+        facings = cross(b - a, c - a)
+        areas = np.bincount(self._by_triangle, np.sqrt(np.einsum("ij,ij->i", facings, facings)))
+        is_scrap = (np.bincount(self._by_place[rim], None, len(areas))[: len(areas)] > 0) & (
+            areas < _SCRAP * areas.sum()
+        )
+        self._pieces = np.flatnonzero(is_scrap)[np.argsort(areas[is_scrap], kind="stable")]
+        # As a move's: the area, times the square of how far it strays.
+        may_go = areas[self._pieces].cumsum() <= _MOST_DROPPED * areas.sum()
+        self._costs = _SCRAP_COST * areas[self._pieces][may_go] ** 2
+
+    def drop(self, places: Array, costs: Array, limit: float, quota: int) -> int:
+        """The smallest that cost no more than `limit`, until `quota` triangles are lost. Gives how many were."""
+        if quota <= 0 or not (count := np.searchsorted(self._costs, limit, "right")):
+            return 0
+        is_dropped = np.zeros(self._by_place.max() + 1, bool)
+        sizes = np.bincount(self._by_triangle[places[::3] != GONE], None, len(is_dropped))[self._pieces[:count]]
+        count = min(count, np.searchsorted(sizes.cumsum(), quota) + 1)
+        is_dropped[self._pieces[:count]] = True
+        places.reshape(-1, 3)[is_dropped[self._by_triangle]], costs[is_dropped[self._by_place]] = GONE, np.inf
+        self._pieces, self._costs = self._pieces[count:], self._costs[count:]
+        return int(sizes[:count].sum())
 
 
 @kernel

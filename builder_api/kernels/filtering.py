@@ -1,5 +1,7 @@
 """Sampling, blurring and stamping (height, width, channel) floats, whose colours are multiplied by their alpha."""
 
+from typing import Any
+
 import numpy as np
 
 from builder_api.core.arrays import Array
@@ -7,6 +9,7 @@ from builder_api.kernels.arguments import Floats2, Floats3, OutFloats2, OutFloat
 from builder_api.kernels.jit import inlined, kernel
 
 WRAP, CLAMP, MIRROR, BORDER = range(4)
+_BLOCK = 256
 
 
 @inlined
@@ -22,26 +25,39 @@ def _index(place: int, size: int, address: int) -> int:
 
 
 @inlined
-def _neighbours(along: float, size: int, address: int, nearest: bool) -> tuple[int, int, np.float32, np.float32]:
+def _neighbours(along: float, size: int, address: int, nearest: bool) -> tuple[Any, Any, np.float32, np.float32]:
     """The two pixels around a coordinate, and the share of each."""
+    shown = np.float32((address != BORDER) | ((along > 0) & (along < 1)))
+    if address == WRAP:
+        along -= np.floor(along)
+    elif address == MIRROR:
+        along = 1 - abs(along - 2 * np.floor(along / 2) - 1)
     place = along * size - 0.5
-    if not 0 <= place < size - 1:
-        place = (along - 2 * np.floor(along / 2) if address in (WRAP, MIRROR) else along) * size - 0.5
-        place = min(place, 2.0 * size) if place > -2 else -2.0
-    low = int(place + 2) - 2
+    place = min(place, size - 0.5) if place > -0.5 else -0.5
+    low, last = np.int32(np.floor(place)), np.int32(size - 1)
     share = np.float32(place - low >= 0.5) if nearest else np.float32(place - low)
-    shown = np.float32(address != BORDER or 0 < along < 1)
-    return _index(low, size, address), _index(low + 1, size, address), (np.float32(1) - share) * shown, share * shown
+    first, second = (last, np.int32(0)) if address == WRAP else (np.int32(0), last)
+    first, second = low if low >= 0 else first, np.int32(low + 1) if low < last else second
+    return first, second, (np.float32(1) - share) * shown, share * shown
 
 
 @inlined
-def _fetch(out: Array, row: int, picture: Array, u: float, v: float, across: int, down: int, nearest: bool) -> None:
-    left, right, a, b = _neighbours(u, picture.shape[1], across, nearest)
-    top, bottom, c, d = _neighbours(v, picture.shape[0], down, nearest)
-    x0, x1, y0, y1 = np.uint32(left), np.uint32(right), np.uint32(top), np.uint32(bottom)
-    for i in range(picture.shape[2]):
-        upper = picture[y0, x0, i] * a + picture[y0, x1, i] * b
-        out[row, i] = upper * c + (picture[y1, x0, i] * a + picture[y1, x1, i] * b) * d
+def _blend(out: Array, row: int, picture: Array, around: tuple[Any, ...], shares: tuple[Any, ...]) -> None:
+    # Spelt out, since a loop this short spends most of its time getting ready.
+    channels, at = picture.shape[2], np.uint64(row)
+    out[at, 0] = _blended(picture, around, shares, 0)
+    if channels > 1:
+        out[at, 1] = _blended(picture, around, shares, 1)
+    if channels > 2:
+        out[at, 2] = _blended(picture, around, shares, 2)
+    if channels > 3:
+        out[at, 3] = _blended(picture, around, shares, 3)
+
+
+@inlined
+def _blended(picture: Array, around: tuple[Any, ...], shares: tuple[Any, ...], i: int) -> Any:
+    (x0, x1, y0, y1), (a, b, c, d) = around, shares
+    return (picture[y0, x0, i] * a + picture[y0, x1, i] * b) * c + (picture[y1, x0, i] * a + picture[y1, x1, i] * b) * d
 
 
 @kernel
@@ -56,8 +72,19 @@ def stretch_down(out: OutFloats2, rows: Floats2, address: int, nearest: bool) ->
 
 @kernel
 def sample(out: OutFloats2, picture: Floats3, uvs: Floats2, across: int, down: int, nearest: bool) -> None:
-    for i in range(len(out)):
-        _fetch(out, i, picture, np.float64(uvs[i, 0]), np.float64(uvs[i, 1]), across, down, nearest)
+    # Where to look is worked out for a block at a time, which the compiler does with vector instructions.
+    places, shares = np.empty((4, _BLOCK), np.uint32), np.empty((4, _BLOCK), np.float32)
+    for first in range(0, len(out), _BLOCK):
+        block = uvs[first : first + _BLOCK].reshape(-1)
+        for axis in range(2):
+            size, address = picture.shape[1 - axis], down if axis else across
+            lows, highs, early, late = places[2 * axis], places[2 * axis + 1], shares[2 * axis], shares[2 * axis + 1]
+            for i in range(len(block) // 2):
+                along = np.float64(block[np.uint64(2 * i + axis)])
+                lows[i], highs[i], early[i], late[i] = _neighbours(along, size, address, nearest)
+        for i in range(len(block) // 2):
+            around = places[0, i], places[1, i], places[2, i], places[3, i]
+            _blend(out, first + i, picture, around, (shares[0, i], shares[1, i], shares[2, i], shares[3, i]))
 
 
 @kernel
@@ -79,7 +106,10 @@ def stamp(
                     u, v = (dx * cos - dy * sin) / across, (dx * sin + dy * cos) / down
                     inside = min((0.5 - abs(u)) * across + 0.5, 1.0) * min(max((0.5 - abs(v)) * down + 0.5, 0.0), 1.0)
                     if inside > 0 and (wraps or 0 <= column < width):
-                        _fetch(paint, 0, decal, u + 0.5, v + 0.5, CLAMP, CLAMP, nearest)
+                        left, right, a, b = _neighbours(u + 0.5, decal.shape[1], CLAMP, nearest)
+                        top, bottom, c, d = _neighbours(v + 0.5, decal.shape[0], CLAMP, nearest)
+                        around = np.uint32(left), np.uint32(right), np.uint32(top), np.uint32(bottom)
+                        _blend(paint, 0, decal, around, (a, b, c, d))
                         at, share = _index(column, width, WRAP), np.float32(inside * opacity)
                         kept = np.float32(1) - paint[0, channels - 1] * share
                         for channel in range(channels):
@@ -110,9 +140,14 @@ def blur_down(out: OutFloats2, rows: Floats2, reach: int, fringe: float, address
 def transposed(picture: Floats3) -> Array:
     height, width, channels = picture.shape
     out = np.empty((width, height, channels), np.float32)
-    for band in range(0, height, 8):
+    for band in range(0, height, 16):
         for x in range(width):
-            for channel in range(channels):
-                for y in range(band, min(band + 8, height)):
-                    out[x, y, channel] = picture[y, x, channel]
+            for y in range(np.uint64(band), np.uint64(min(band + 16, height))):
+                out[x, y, 0] = picture[y, x, 0]
+                if channels > 1:
+                    out[x, y, 1] = picture[y, x, 1]
+                if channels > 2:
+                    out[x, y, 2] = picture[y, x, 2]
+                if channels > 3:
+                    out[x, y, 3] = picture[y, x, 3]
     return out

@@ -19,6 +19,7 @@ _ALIGNMENT = 16
 _LARGEST_JSON = 64 * limits.MB
 _LARGEST_PAYLOAD = 2 * limits.GB
 _DTYPES = ("float32", "uint8", "uint16", "uint32")
+_NAMES = {np.dtype(name): name for name in _DTYPES}  # a dtype works its own name out slowly
 
 
 class WireError(ValueError):
@@ -32,13 +33,13 @@ def pack(value: object) -> list[bytes | memoryview]:
 
     def point_to(array: Any) -> Any:
         nonlocal offset
-        if type(array) is not np.ndarray or array.dtype.name not in _DTYPES:
+        if type(array) is not np.ndarray or array.dtype not in _NAMES:
             raise ScriptError(f"Only data can leave a script, not {describe(array)}.")
         if id(array) not in sent:
             sent[id(array)], padding = (array, offset), -array.nbytes % _ALIGNMENT
             arrays.extend((np.ascontiguousarray(array).reshape(-1).view(np.uint8).data, bytes(padding)))
             offset += array.nbytes + padding
-        return [array.dtype.name, array.shape, sent[id(array)][1]]
+        return [_NAMES[array.dtype], array.shape, sent[id(array)][1]]
 
     header = msgspec.json.encode(value, enc_hook=point_to)
     header += b" " * (-(_LENGTH.size + len(header)) % _ALIGNMENT)

@@ -15,8 +15,9 @@ from builder_api.formats.targets import BaseFile, read_base, read_target
 from builder_api.generators.morphs.morpher import Morpher, morpher_of
 from builder_api.generators.morphs.pairs import LESS, MORE, pairs_among
 from builder_api.generators.morphs.targets import Base, Target, smoothed, target_of_mesh
+from builder_api.script.conditions import When, condition_from
 from builder_api.script.files import current_files, list_files, load_mesh
-from builder_api.script.params import FolderDeclaration, slider
+from builder_api.script.params import Declaration, FolderDeclaration, slider
 from builder_api.values.mesh import Mesh
 
 Model: TypeAlias = str | Mesh
@@ -37,10 +38,18 @@ def morpher(base: Model, targets: Targets | str | None = None, *, smooth: bool =
     return morpher_of(smoothed(start) if smooth else start, found)
 
 
-def morph_sliders(folder: str, *, group: str = "", help: str = "", was: str | Sequence[str] = ()) -> FolderDeclaration:
+def morph_sliders(
+    folder: str,
+    *,
+    group: str = "",
+    help: str = "",
+    was: str | Sequence[str] = (),
+    when: When | Declaration[bool] | None = None,
+) -> FolderDeclaration:
     """A slider for each target in a folder: `shape = b.morph_sliders("morphs/male")`. `p.shape` is their weights.
 
     Each runs from 0 to 1, or from -1 to 1 for a pair such as nose-decr and nose-incr. Typed values may pass that.
+    A condition in `when` holds for them all.
     """
     folder = posixpath.normpath(arguments.text(folder, "folder").replace("\\", "/"))
     paths = list_files(folder)
@@ -60,7 +69,7 @@ def morph_sliders(folder: str, *, group: str = "", help: str = "", was: str | Se
         )
         for name in titles
     ]
-    return FolderDeclaration(folder, sliders, one_way.was)
+    return FolderDeclaration(folder, sliders, one_way.was, None if when is None else condition_from(when))
 
 
 def _sides(targets: Targets) -> Iterator[tuple[str, object]]:

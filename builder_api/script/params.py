@@ -117,12 +117,14 @@ class Declaration(Logic, Generic[T]):
 class FolderDeclaration:
     """The sliders for a folder of targets, each a parameter named "attribute.slider". Through `p`, it is a dict."""
 
-    def __init__(self, folder: str, sliders: Sequence[Parameter], was: Sequence[str], name: str = "") -> None:
-        self.folder, self._sliders, self._was = folder, sliders, was
+    def __init__(
+        self, folder: str, sliders: Sequence[Parameter], was: Sequence[str], when: When | None, name: str = ""
+    ) -> None:
+        self.folder, self.when, self._sliders, self._was = folder, when, sliders, was
         self.parameters = tuple(self._named(slider, name) for slider in sliders)
 
     def __set_name__(self, owner: type, name: str) -> None:
-        setattr(owner, name, FolderDeclaration(self.folder, self._sliders, self._was, name))
+        setattr(owner, name, FolderDeclaration(self.folder, self._sliders, self._was, self.when, name))
 
     @overload
     def __get__(self, p: None, owner: type) -> Self: ...
@@ -198,7 +200,7 @@ def parameters_of(params: type[Params]) -> tuple[Parameter, ...]:
         if isinstance(member, Declaration):
             found.append(_with_condition(member, names))
         elif isinstance(member, FolderDeclaration):
-            found += member.parameters
+            found += (_with_condition(Declaration(it, member.when), names) for it in member.parameters)
     limits.PARAMETERS.check(len(found), "Params")
     return tuple(found)
 

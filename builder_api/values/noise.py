@@ -13,6 +13,7 @@ from builder_api.kernels.threads import in_parallel
 
 NoiseKind: TypeAlias = Literal["fractal", "ridged", "cellular", "cracks", "shades"]
 
+_STRETCH = 1 << 16
 _KINDS: tuple[NoiseKind, ...] = get_args(NoiseKind)  # in the order of the kernel's numbers
 
 
@@ -32,11 +33,19 @@ def noise_at(
     """
     if type(points) is not np.ndarray or points.dtype != np.float32 or not points.flags.c_contiguous:
         points = to_array(points, "points", (None, 3))
-    check_array(points, "points", (None, 3))
-    out, cells, settings = (
-        np.empty(len(points), np.float32),
-        np.array(triple(scale, "scale")),
-        recipe(octaves, seed, kind),
-    )
-    in_parallel(lambda *stretch: noise.in_space(out, points, cells, *settings, *stretch), len(out), len(settings[0]))
+    check_array(points[:0] if points.shape[1:] == (3,) else points, "points", (None, 3))
+    return noise_in_space(points, scale, octaves, seed, kind)
+
+
+def noise_in_space(points: Array, scale: Any, octaves: Any, seed: Any, kind: Any) -> Array:
+    """At (n, 3) float32 points. Each stretch of them is checked as it is used, while it is in the processor's cache."""
+    out, cells = np.empty(len(points), np.float32), np.array(triple(scale, "scale"))
+    settings = recipe(octaves, seed, kind)
+
+    def work(begin: int, end: int) -> None:
+        for start in range(begin, end, _STRETCH):
+            check_array(points[start : (stop := min(start + _STRETCH, end))], "points", (None, 3))
+            noise.in_space(out, points, cells, *settings, start, stop)
+
+    in_parallel(work, len(out), len(settings[0]))
     return sealed(out)

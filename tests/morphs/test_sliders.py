@@ -111,11 +111,10 @@ def test_live_targets_are_exported_and_give_sliders_again(media, library):
 
 def test_a_condition_holds_for_every_slider_of_a_folder(head):
     head.write("head/bigNose.target", "0 0 0 1\n")
-    with serving(head):
 
-        class Params(b.Params):
-            isMasked = b.toggle()
-            face = b.morph_sliders("head", when=~isMasked)
+    class Params(b.Params):
+        isMasked = b.toggle()
+        face = b.morph_sliders("head", when=~isMasked)
 
     _, *sliders = parameters_of(Params)
     assert sliders and all(it.when.holds({"isMasked": False}) for it in sliders)

@@ -41,7 +41,8 @@ class Container:
         if key not in self._accessors:
             accessor = schema.Accessor(_CODES[rows.dtype], len(rows), _TYPES[rows.shape[1]])
             if bounded:
-                accessor.min, accessor.max = rows.min(axis=0).tolist(), rows.max(axis=0).tolist()
+                columns = np.ascontiguousarray(rows.T)
+                accessor.min, accessor.max = columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
             if sparse and len(filled := np.flatnonzero(rows.any(axis=1))) < len(rows) / 2:
                 places = (filled if len(filled) else np.zeros(1)).astype(np.uint32)
                 accessor.sparse = schema.Sparse(

@@ -1,17 +1,22 @@
 """Reading glTF materials. A factor that goes with a map is baked into it, but for the colour's, which is the tint."""
 
 import math
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, structs
 
 from builder_api.core.color import to_srgb
+from builder_api.core.errors import ScriptError
 from builder_api.formats import channels
 from builder_api.formats.companions import Found
 from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.document import Document, pick
+from builder_api.formats.images import read_image
 from builder_api.formats.text import unused_name
+from builder_api.kernels.threads import in_parallel
 from builder_api.values.coating import lit_by
 from builder_api.values.material import Material
 from builder_api.values.pieces import DEFAULT_SLOT
@@ -21,6 +26,8 @@ from builder_api.values.texture import Texture
 
 _ADDRESSES: dict[int, Any] = {code: name for name, code in schema.WRAPS.items()}
 _ALPHA_MODES: dict[str, Any] = {code: name for name, code in schema.ALPHA_MODES.items()}
+_WHITE, _BLACK = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 1.0)
+_STEPS_A_PICTURE = 1_000_000
 _IMAGE_EXTENSIONS = ("EXT_texture_webp", "MSFT_texture_dds")
 
 
@@ -56,7 +63,32 @@ class Materials:
     def by_slot(self) -> dict[str, Material]:
         if ignored := self._document.ignored_extensions:
             self._document.companions.warn(f"Its materials are shown without {', '.join(ignored)}.")
+        if len(self._root.images) > 1:
+            self._decode_side_by_side()
         return {slot: self._material(self._root.materials[index]) for index, slot in self._slots.items()}
+
+    def _decode_side_by_side(self) -> None:
+        """The pictures inside the file, which take most of its time. `_image` reports on any that fails."""
+        maps = (it for index in self._slots for it in _maps_in(self._root.materials[index]))
+        sources = {self._root.textures[it.index].source for it in maps if 0 <= it.index < len(self._root.textures)}
+        waiting = [(index, image) for index, image in enumerate(self._root.images) if index in sources]
+
+        def decode(*_: int) -> None:
+            with suppress(IndexError):  # which says that the list is done
+                while True:
+                    index, image = waiting.pop()
+                    with suppress(ScriptError):
+                        if found := self._embedded(index, image):
+                            self._images[index] = read_image(found.data, found.path)
+
+        # Each reader sets the filters that all threads share, so the first of them are put back here.
+        with warnings.catch_warnings(action="ignore"):
+            in_parallel(decode, len(waiting), _STEPS_A_PICTURE)
+
+    def _embedded(self, index: int, image: schema.Image) -> Found | None:
+        if image.buffer_view is None:
+            return None
+        return Found(_title(index, image), bytes(self._document.view(image.buffer_view)))
 
     def _material(self, given: schema.Material) -> Material:
         more = given.extensions or schema.MaterialExtensions()
@@ -79,13 +111,13 @@ class Materials:
         is_dark = brightest <= 0 or (given.emissive_texture and not glowing)
         return Material(
             color=picture or shade,
-            tint=shade if picture else (1, 1, 1, 1),
+            tint=shade if picture else _WHITE,
             roughness=roughness,
             metal=self._number(pbr.metallic_roughness_texture, 2, pbr.metallic_factor),
             specular=self._number(specular.specular_texture, 3, specular.specular_factor),
             normal=channels.scaled_normals(bumps, normal.scale) if bumps and normal else None,
             occlusion=channels.grey(shadows, 0, 1 - occlusion.strength, 1) if shadows and occlusion else None,
-            emissive=(0, 0, 0) if is_dark else lit_by(glowing, [*light, 1]) if glowing else _srgb(light),
+            emissive=_BLACK if is_dark else lit_by(glowing, [*light, 1]) if glowing else _srgb(light),
             glow=glow,
             unlit=more.unlit is not None,
             double_sided=given.double_sided,
@@ -115,14 +147,15 @@ class Materials:
 
     def _image(self, index: int) -> Texture | None:
         if index not in self._images:
-            image, found = pick(self._root.images, index, "image"), None
-            name = f'Its image "{image.name or index}"'
-            if image.buffer_view is not None:
-                found = Found(name, bytes(self._document.view(image.buffer_view)))
-            elif image.uri:
-                found = self._document.file(image.uri, name, optional=True)
+            image = pick(self._root.images, index, "image")
+            if (found := self._embedded(index, image)) is None and image.uri:
+                found = self._document.file(image.uri, _title(index, image), optional=True)
             self._images[index] = self._document.companions.image(found)
         return self._images[index]
+
+
+def _title(index: int, image: schema.Image) -> str:
+    return f'Its image "{image.name or index}"'
 
 
 def _maps_in(item: Struct) -> Iterator[schema.Map]:

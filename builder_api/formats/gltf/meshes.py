@@ -107,7 +107,7 @@ def _with_named_morphs(shape: Mesh, morphs: list[tuple[str, float]]) -> Mesh:
 def _carried(shape: Mesh, joint: int, has_skeleton: bool) -> Mesh:
     """Bound rigidly to a joint or, for -1, to none."""
     if not has_skeleton:
-        return structs.replace(shape, joints=None, weights=None)
+        return shape if shape.joints is None else structs.replace(shape, joints=None, weights=None)
     joints, weights = (np.zeros((len(shape.positions), 4), kind) for kind in (np.uint16, np.float32))
     joints[:, 0], weights[:, 0] = max(joint, 0), joint >= 0
     return structs.replace(shape, joints=sealed(joints), weights=sealed(weights))

@@ -15,6 +15,7 @@ from builder_api.values.mesh_ops.shading import with_fresh_normals
 from builder_api.values.pieces import Morph
 
 _TRIANGLES_IN_CACHE = 8192
+_MOST_MERGED = 32  # of a vertex's weights
 
 
 def triangle_count(document: Document, primitive: schema.Primitive) -> int:
@@ -94,7 +95,8 @@ def _triangles(document: Document, primitive: schema.Primitive, vertex_count: in
 
 def _skin(joints: Array, weights: Array) -> tuple[Array, Array]:
     if joints.shape[1] > 4:
-        return geometry.merged_skin(joints, weights)
+        strongest = np.argsort(-weights, axis=1, kind="stable")[:, :_MOST_MERGED]
+        return geometry.merged_skin(*(np.take_along_axis(it, strongest, axis=1) for it in (joints, weights)))
     totals = weights @ np.ones((4, 1), np.float32)
     return sealed(joints * (weights > 0)), sealed(weights / np.where(totals > 0, totals, 1))
 

@@ -18,6 +18,7 @@ FARTHEST = 1e9
 FINEST = 1e-3
 
 _BAND = 140_000  # places
+_STRIP, _FEW_STROKES = 512, 64
 
 
 class Places(Struct, frozen=True, eq=False):
@@ -102,8 +103,17 @@ def fractal(places: Places, size: float, octaves: int, seed: int, ridged: bool =
 
 
 def distances(places: Places, strokes: Any, limit: float, *, filled: bool = False) -> Array:
-    out = np.empty(places.shape, np.float32)
-    landforms.distances(out, places.xs, places.zs, np.reshape(strokes, (-1, 4)), limit, filled)
+    out, rows = np.empty(places.shape, np.float32), np.reshape(strokes, (-1, 4))
+    if len(places.xs) < _STRIP or len(rows) < _FEW_STROKES:
+        landforms.distances(out, places.xs, places.zs, rows, limit, filled)
+        return out
+    # A list of places goes in level strips, so that each place meets only the strokes that come near its own.
+    order, (lows, highs) = np.argsort(places.zs), np.sort(rows[:, 1::2]).T
+    for start in range(0, len(order), _STRIP):
+        zs = places.zs[strip := order[start : start + _STRIP]]
+        near, found = (lows <= zs[-1] + 1.1 * limit) & (highs >= zs[0] - 1.1 * limit), out[strip]
+        landforms.distances(found, places.xs[strip], zs, rows.compress(near, axis=0), limit, filled)
+        out[strip] = found
     return out
 
 

@@ -19,7 +19,7 @@ from builder_api.values import geometry
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import places_of
 from builder_api.values.mesh_ops.selection import triangles_in
-from builder_api.values.noise import NoiseKind, noise_at
+from builder_api.values.noise import NoiseKind, noise_in_space
 from builder_api.values.sampler import Sampler
 from builder_api.values.texture import Texture
 from builder_api.values.texture_ops.mixing import mixture
@@ -62,7 +62,7 @@ class SurfaceMaps(Struct, frozen=True):
         self, scale: float | Vector = 4, octaves: int = 5, seed: int = 0, *, kind: NoiseKind = "fractal"
     ) -> Texture:
         """Solid noise, as `b.noise_at` gives: `maps.noise((40, 2, 40))` is a grain that runs upward."""
-        shades = noise_at(self.positions.reshape(-1, 3), scale, octaves, seed, kind=kind)
+        shades = noise_in_space(self.positions.reshape(-1, 3), scale, octaves, seed, kind)
         return _texture(self, shades.reshape(self.size, self.size, 1))
 
     @memoised

@@ -23,8 +23,9 @@ _TRAIT_WEIGHT = 0.02  # a whole change of colour or joint counts as this share o
 
 @memoised
 def simplify(mesh: Mesh, ratio: float) -> Mesh:
-    """Keep about `ratio` of its triangles: `statue.simplify(0.25)`. Seams stay closed, and no piece vanishes.
+    """Keep about `ratio` of its triangles: `statue.simplify(0.25)`. Seams stay closed.
 
+    Tiny open pieces, such as tufts, vanish where that changes the shape least. No other piece does.
     The vertices that are left are original ones, with their own skin weights and morphs.
     """
     wanted = round(number(ratio, "ratio", 0, 1) * len(mesh.triangles))

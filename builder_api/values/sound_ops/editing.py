@@ -50,7 +50,7 @@ def repeat(sound: Sound, count: int) -> Sound:
 @memoised
 def reverse(sound: Sound) -> Sound:
     """Backwards: `crash.reverse()`."""
-    return with_samples(sound, sound.samples[::-1])
+    return with_samples(sound, sound.samples.take(np.arange(len(sound.samples) - 1, -1, -1), axis=0))
 
 
 @memoised

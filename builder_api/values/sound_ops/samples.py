@@ -41,7 +41,7 @@ def in_channels(samples: Array, channels: int) -> Array:
     if own == channels:
         return samples
     if channels == 1:
-        return np.asarray(samples.mean(axis=1, keepdims=True))
+        return np.asarray(sum(samples.T) / own)[:, None]
     result = np.zeros((len(samples), channels), samples.dtype)
     if own == 1:
         result[:, 0] = result[:, 1] = samples[:, 0]

@@ -80,7 +80,7 @@ def levels(
     def formula(it: Paint) -> Paint:
         it = it.flattened
         tones = np.clip((it.color - black) / span, 0, 1)
-        return Paint(low + rise * (tones if gamma == 1 else tones ** (1 / gamma)), it.alpha)
+        return Paint(low + rise * (tones if gamma == 1 else np.exp(np.log(tones) / gamma)), it.alpha)
 
     return combined(formula, texture)
 
@@ -106,9 +106,13 @@ def hue(texture: Texture, angle: float = 0, *, saturation: float = 1, brightness
         number(brightness, "brightness", 0) * (1 + 2 * math.cos(turn - i * 2 * math.pi / 3)) / 3 for i in range(3)
     )
 
+    turned = Paint(np.array([(own, back, onward), (onward, own, back), (back, onward, own)], np.float32))
+    matrix = turned.luma + (turned.color - turned.luma) * saturation
+
     def formula(it: Paint) -> Paint:
-        turned = Paint(own * it.color + onward * np.roll(it.color, 1, axis=0) + back * np.roll(it.color, -1, axis=0))
-        return Paint(turned.luma + (turned.color - turned.luma) * saturation, it.alpha)
+        if len(it.color) == 1:
+            return Paint(it.color * (own + onward + back), it.alpha)
+        return Paint(np.einsum("ij,jk->ik", matrix, it.color), it.alpha)
 
     return combined(formula, texture)
 
