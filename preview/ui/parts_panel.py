@@ -33,7 +33,7 @@ class PartsPanel(QTreeWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._widths = [self.fontMetrics().horizontalAdvance(widest) + 18 for widest in _COLUMNS.values()]
         self._widths[1] += _ICON_ROOM
