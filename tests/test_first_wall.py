@@ -103,7 +103,7 @@ REFUSED = {
     "b.Params.x = 1": "cannot be changed",
     "b.box.x = 1": "cannot be changed",
     "from dataclasses import dataclass; dataclass(b.Params)": "class that the script defines",
-    "b.solid(1, 0)._rgba": "not available",
+    "b.morph_keys('smile', {0: 1})._played": "not available",
     "class P(b.Params): pass\nP().__state__": "not available",
     "b.sphere(1).normals.shape = -1": "cannot be changed",
     "b.sphere(1).normals.setflags(write=True)": "not available",

@@ -1,10 +1,12 @@
 """Each limit is exact: one more is refused by name. benchmarks/limits.py reaches those that are too costly here."""
 
+import numpy as np
 import pytest
 
 import builder_api as b
 from builder_api.core.errors import ScriptError
 from builder_api.library import BuildError
+from builder_api.values import geometry
 from tests.support import script
 
 MB = 2**20
@@ -46,6 +48,19 @@ def test_a_mesh_past_10_million_triangles_is_refused(build):
     mesh = "b.Mesh.from_arrays(np.eye(3), np.broadcast_to(np.arange(3, dtype=np.uint32), (10_000_001, 3)))"
     with pytest.raises(BuildError, match="10,000,001 triangles, but the limit is 10,000,000"):
         build("mesh", mesh)
+
+
+def test_the_batches_that_let_the_largest_mesh_fit_change_nothing(monkeypatch):
+    mesh = b.torus(1, 0.3)
+    shape, groups = (mesh.positions, mesh.triangles), np.arange(len(mesh.positions))
+
+    def measures():
+        return geometry.face_normals(*shape), geometry.face_areas(*shape), geometry.summed_normals(*shape, groups)
+
+    whole = measures()
+    monkeypatch.setattr(geometry, "_BATCH", 100)
+    for batched, expected in zip(measures(), whole, strict=True):
+        np.testing.assert_allclose(batched, expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("size", [(8192, 1), (1, 8192)])

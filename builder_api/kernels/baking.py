@@ -56,16 +56,16 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, Array, int, int]:
             continue
         edges = first, second, third = _edges(x0, y0, x1, y1, x2, y2)
         h0, h1, h2 = (
-            1 / np.hypot(first[0], first[1]),
-            1 / np.hypot(second[0], second[1]),
-            1 / np.hypot(third[0], third[1]),
+            1 / np.sqrt(first[0] * first[0] + first[1] * first[1]),
+            1 / np.sqrt(second[0] * second[0] + second[1] * second[1]),
+            1 / np.sqrt(third[0] * third[0] + third[1] * third[1]),
         )
         left, right = max(min(x0, x1, x2) - _MARGIN, -size), min(max(x0, x1, x2) + _MARGIN, 2 * size - 1)
         top, bottom = max(min(y0, y1, y2) - _MARGIN, -size), min(max(y0, y1, y2) + _MARGIN, 2 * size - 1)
         for y in range(int(np.ceil(top)), int(np.floor(bottom)) + 1):
             row = y % size * size
             for x in _span(edges, y, _MARGIN, left, right):
-                texel = row + (x + size if x < 0 else x - size if x >= size else x)
+                texel = np.uint64(row + (x + size if x < 0 else x - size if x >= size else x))
                 b, c = second[0] * x + second[1] * y + second[2], third[0] * x + third[1] * y + third[2]
                 beyond = -min((1 - b - c) * h0, b * h1, c * h2)
                 twice += beyond < -0.01 and outside[texel] < -0.01
@@ -91,18 +91,22 @@ def _within(b: float, c: float, widths: float) -> tuple[float, float]:
 @helper
 def _pad(owners: Array, shares: Array, size: int) -> Array:
     sources, steps = np.empty(size * size, np.int32), np.empty(size * size, np.int32)
-    for texel in range(size * size):  # numpy's ways take seconds to compile
-        sources[texel], steps[texel] = texel, (owners[texel] < 0) << 20
+    for own in range(size * size):  # numpy's ways take seconds to compile
+        sources[own], steps[own] = own, (owners[own] < 0) << 20
     for way in (1, -1):
         for row in range(size):
             for column in range(size):
-                texel = row * size + column if way > 0 else size * size - 1 - row * size - column
+                at = row * size + column if way > 0 else size * size - 1 - row * size - column
+                texel = np.uint64(at)  # or numba would test each index for being negative
                 if steps[texel]:
-                    beside, above = texel - way * (column > 0), texel - way * size * (row > 0)
+                    beside, above = np.uint64(at - way * (column > 0)), np.uint64(at - way * size * (row > 0))
                     source = beside if steps[beside] < steps[above] else above
                     if steps[source] + 1 < steps[texel]:
-                        steps[texel], owners[texel], sources[texel] = steps[source] + 1, owners[source], sources[source]
-                        shares[texel, 0], shares[texel, 1] = shares[source, 0], shares[source, 1]
+                        steps[texel], sources[texel] = steps[source] + 1, sources[source]
+    for at in range(size * size):
+        if steps[at]:
+            source = np.uint64(sources[at])
+            owners[at], shares[at, 0], shares[at, 1] = owners[source], shares[source, 0], shares[source, 1]
     return sources
 
 

@@ -1,6 +1,6 @@
 """The array arithmetic behind Mesh's methods."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from builder_api.core.errors import ScriptError
 from builder_api.values.pieces import Submesh
 
 _LAST_JOINT = 0xFFFF
+_BATCH = 500_000  # triangles; the work on each takes 300 bytes, and the largest mesh must fit in a worker
 
 
 def shifted(points: Array, offset: Vector) -> Array:
@@ -30,12 +31,14 @@ def bounds(points: Array) -> tuple[Vector, Vector]:
 
 def face_normals(points: Array, triangles: Array) -> Array:
     """Each triangle's unit normal, or zeros if it has no area."""
-    facing, areas, _ = _faces(points, triangles)
-    return np.ascontiguousarray((facing / np.where(areas > 0, 2 * areas, 1)).T)
+    normals = np.empty((len(triangles), 3))
+    for batch, facing, areas, _ in _faces(points, triangles):
+        normals[batch] = (facing / np.where(areas > 0, 2 * areas, 1)).T
+    return normals
 
 
 def face_areas(points: Array, triangles: Array) -> Array:
-    return _faces(points, triangles)[1]
+    return np.concatenate([areas for _, _, areas, _ in _faces(points, triangles)])
 
 
 def random_spots(points: Array, triangles: Array, draws: Array) -> tuple[Array, Array]:
@@ -50,24 +53,28 @@ def random_spots(points: Array, triangles: Array, draws: Array) -> tuple[Array, 
 
 def summed_normals(points: Array, triangles: Array, groups: Array) -> Array:
     """For each vertex, the sum of the normals of the triangles around its group, each weighted by its angle there."""
-    facing, areas, edges = _faces(points, triangles)
-    inner = np.array([np.einsum("ij,ij->j", edges[:, corner], edges[:, corner - 1]) for corner in range(3)])
-    angles = np.arctan2(2 * areas, -inner)
-    angles /= np.where(areas > 0, 2 * areas, 1)
-    corners = groups.astype(np.intp).take(triangles.T).ravel()
-    sums = [np.bincount(corners, (angles * axis).ravel(), len(points)) for axis in facing]
-    return np.stack(sums, axis=1, dtype=np.float64).take(groups, axis=0)
+    sums, groups = np.zeros((len(points), 3)), groups.astype(np.intp)
+    for batch, facing, areas, edges in _faces(points, triangles):
+        inner = np.array([np.einsum("ij,ij->j", edges[:, corner], edges[:, corner - 1]) for corner in range(3)])
+        angles = np.arctan2(2 * areas, -inner)
+        angles /= np.where(areas > 0, 2 * areas, 1)
+        corners = groups.take(triangles[batch].T).ravel()
+        for total, axis in zip(sums.T, facing, strict=True):
+            total += np.bincount(corners, (angles * axis).ravel(), len(points))
+    return sums.take(groups, axis=0)
 
 
-def _faces(points: Array, triangles: Array) -> tuple[Array, Array, Array]:
-    """Normals at twice the length of the area (axis, triangle), the areas, and the edges (axis, edge, triangle)."""
-    corners = np.take(points.T.astype(np.float64), triangles.T, axis=1)
-    edges = np.empty_like(corners)
-    for corner in range(3):
-        np.subtract(corners[:, corner - 2], corners[:, corner], out=edges[:, corner])
-    (ux, uy, uz), (vx, vy, vz) = edges[:, 0], edges[:, 1]
-    facing = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
-    return facing, np.sqrt(np.einsum("ij,ij->j", facing, facing)) / 2, edges
+def _faces(points: Array, triangles: Array) -> Iterator[tuple[slice, Array, Array, Array]]:
+    """For each batch: normals of twice the area (axis, triangle), the areas, and the edges (axis, edge, triangle)."""
+    planar = np.ascontiguousarray(points.T, np.float64)
+    for first in range(0, len(triangles) or 1, _BATCH):
+        corners = planar.take(triangles[batch := slice(first, first + _BATCH)].T, axis=1)
+        edges = np.empty_like(corners)
+        for corner in range(3):
+            np.subtract(corners[:, corner - 2], corners[:, corner], out=edges[:, corner])
+        (ux, uy, uz), (vx, vy, vz) = edges[:, 0], edges[:, 1]
+        facing = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
+        yield batch, facing, np.sqrt(np.einsum("ij,ij->j", facing, facing)) / 2, edges
 
 
 def strongest_four(weights_by_joint: Mapping[int, Array], vertex_count: int) -> tuple[Array, Array]:

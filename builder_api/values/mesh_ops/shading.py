@@ -29,13 +29,19 @@ def shade(mesh: Mesh, angle: float = 40) -> Mesh:
     places, firsts = places_of(mesh)
     if angle == 180:
         return with_fresh_normals(mesh, places)
-    twins = weld.twins(places.take(mesh.triangles), len(firsts))
-    edges = np.flatnonzero(twins > np.arange(len(twins)))
+    fans = _smooth_fans(mesh, weld.twins(places.take(mesh.triangles), len(firsts)), least)
+    return with_fresh_normals(*split_vertices(mesh, fans))
+
+
+def _smooth_fans(mesh: Mesh, twins: Array, least: float) -> Array:
+    """A number for each corner, shared across edges whose faces have at least this cosine between them."""
+    edges = np.flatnonzero(twins > np.arange(len(twins), dtype=np.int32)).astype(np.int32)
     facing = geometry.face_normals(mesh.positions, mesh.triangles)
     edges = edges[np.einsum("ij,ij->i", facing.take(edges // 3, 0), facing.take(twins[edges] // 3, 0)) >= least]
-    following = weld.all_following(len(twins))
-    links = np.concatenate([[edges, following[twins[edges]]], [following[edges], twins[edges]]], axis=1)
-    return with_fresh_normals(*split_vertices(mesh, weld.components(len(twins), *links)))
+    del facing
+    following, others = weld.all_following(len(twins)), twins[edges]
+    links = np.concatenate([edges, following[edges]]), np.concatenate([following[others], others])
+    return weld.components(len(twins), *links)
 
 
 def moved_to(mesh: Mesh, positions: Array) -> Mesh:
