@@ -21,6 +21,7 @@ _SKIN_REACH = 1.15  # times a blob's own, since a vertex lies only near the true
 _UNDER_THE_SKIN = Side(1.0, 0.1)
 _SEAT, _DEEPEST_SEAT = 1.2, 0.45  # the field one cell into a ball, times its radius in cells; and the most
 _FIELDS_AT_ONCE = 1 << 22
+_BAND = 1 << 13  # vertices, which lie near each other and so near few joints
 
 
 def flesh_out(
@@ -71,15 +72,16 @@ def _skin(positions: Array, blobs: Sequence[Blob], carriers: Sequence[int]) -> t
     used, owners = np.unique(carriers, return_inverse=True)
     bones = np.array([(it.start, it.end) for it in blobs], np.float32)
     joints, weights = np.zeros((len(positions), 4), np.uint16), np.zeros((len(positions), 4), np.float32)
-    for start in range(0, len(positions), size := _FIELDS_AT_ONCE // len(used)):
+    for start in range(0, len(positions), size := min(_FIELDS_AT_ONCE // len(used), _BAND)):
         rows, points = slice(start, start + size), positions[start : start + size]
-        fields = np.ascontiguousarray(fields_at(points, blobs, owners.tolist(), widen=_SKIN_REACH).T)
-        if len(beyond := np.flatnonzero(~fields.any(axis=1))):  # as the tip of a claw may be
-            fields[beyond, owners[skinning.nearest_bones(points[beyond], bones)]] = 1
-        every = np.arange(len(points))
+        fields = fields_at(points, blobs, owners.tolist(), widen=_SKIN_REACH)
+        if len(beyond := np.flatnonzero(fields.max(axis=0) == 0)):  # as the tip of a claw may be
+            fields[owners[skinning.nearest_bones(points[beyond], bones)], beyond] = 1
+        near, every = np.flatnonzero(fields.max(axis=1) > 0), np.arange(len(points))
+        fields = np.ascontiguousarray(fields[near].T)
         for column in range(4):
             strongest = fields.argmax(axis=1)
-            joints[rows, column], weights[rows, column] = used[strongest], fields[every, strongest]
+            joints[rows, column], weights[rows, column] = used[near[strongest]], fields[every, strongest]
             fields[every, strongest] = 0
         # Less the fifth, a weight is at 0 by the time that it drops out of the strongest four.
         weights[rows] -= 0.999 * fields[every, fields.argmax(axis=1), None]
