@@ -74,8 +74,8 @@ def cover(uvs: Floats2, size: int) -> tuple[Array, Array, Array, int, int]:
                     outside[texel], owners[texel], shares[texel, 0], shares[texel, 1] = beyond, t, b, c
     sources = _pad(owners, shares, size)
     covered = 0
-    for beyond in outside:
-        covered += beyond <= 0
+    for distance in outside:
+        covered += int(distance <= 0)
     return owners, shares, sources, covered, twice
 
 

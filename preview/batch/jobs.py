@@ -93,7 +93,7 @@ class Runner:
         self._pending[future] = job
         future.add_done_callback(self._finished.put)
         if self._bar is not None:
-            self._bar.total += 1
+            self._bar.total = (self._bar.total or 0) + 1
 
     def outcomes(self, should_stop: Callable[[], bool] = lambda: False) -> Iterator[Outcome]:
         """Until no job is left, those submitted meanwhile included, or until it is stopped or cancelled."""

@@ -86,7 +86,7 @@ def _shares(points: Array, at: Array, positions: Array, sources: Array) -> Array
     """How much of each of its three sources makes each corner. Away from the cut, it is just one of them."""
     places, _ = weld_columns(np.concatenate([positions, points.astype(np.float32)]))
     is_there = places.take(sources) == places[len(positions) :].take(at)[:, None]
-    shares = is_there.astype(np.float64)
+    shares: Array = is_there.astype(np.float64)
     between = np.flatnonzero(shares @ np.ones(3) != 1)
     shares[between] = _barycentric(points[at[between]], positions[sources[between]].astype(np.float64))
     return shares
