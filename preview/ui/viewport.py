@@ -32,7 +32,9 @@ from preview.ui.theme import COLORS
 
 _FRAME_SECONDS = 1 / 60
 _SLOW_FRAME = 1 / 25
-_SPARING_SECONDS = 0.25
+_SPARING_SECONDS = 0.25  # between frames
+_HEAD_START_SECONDS = 0.25  # for a build, before what plays goes on
+_GIVING_WAY_MS = 10
 _REST_MS = 40  # before software GL spends time on the shadow and antialiasing
 _LIGHT_MESH = 30_000  # triangles; software GL can afford its contact shadow in every moving frame
 _VERY_LIGHT_MESH = 10_000  # and its shadow map too
@@ -82,11 +84,12 @@ class Viewport(QWindow):
         self._awaits_framing = False
         self._framed: Bounds | None = None  # until the user moves the camera, a resize keeps these in view
         self._last_frame_at = 0.0  # of a frame with something in it
+        self._building_since: float | None = None
         self._has_fallen_back = False
         self._smooth_seconds = 0.0  # a running mean, since one slow frame may only have compiled a shader
         self._pointer = QPointF()
         self._next_frame, self._refinement = QTimer(self), QTimer(self)
-        for timer, work in ((self._next_frame, self.draw), (self._refinement, self._refine)):
+        for timer, work in ((self._next_frame, self._draw_next), (self._refinement, self._refine)):
             timer.setSingleShot(True)
             timer.setTimerType(Qt.TimerType.PreciseTimer)
             timer.timeout.connect(work)
@@ -179,14 +182,31 @@ class Viewport(QWindow):
             self.began_playing.emit()
         self._is_playing = is_playing
         if is_playing:
-            pause = _SPARING_SECONDS if self.is_sparing and renderer.is_software else began + _FRAME_SECONDS - now
-            self._next_frame.start(max(1, round(1000 * pause)))
+            self._next_frame.start(max(1, round(1000 * (began + _FRAME_SECONDS - now))))
         elif renderer.is_software:
             self._refinement.start(_REST_MS)
 
+    def _draw_next(self) -> None:
+        if self._next_frame.interval() and self._gives_way():
+            self._next_frame.start(_GIVING_WAY_MS)
+        else:
+            self.draw()
+
+    def _gives_way(self) -> bool:
+        """Software GL would take the processor from a build, and a frame in progress would delay its picture."""
+        if not (self._media and self._renderer and self._renderer.is_software):
+            return False
+        now = time.monotonic()
+        self._building_since = None if self._media.settled.is_set() else self._building_since or now
+        if self._building_since and now < self._building_since + _HEAD_START_SECONDS:
+            return True
+        return self.is_sparing and now < self._last_frame_at + _SPARING_SECONDS
+
     def _refine(self) -> None:
         """A step at a time, so that a save can come between."""
-        if renderer := self._make_current():
+        if self._gives_way():
+            self._refinement.start(_GIVING_WAY_MS)
+        elif renderer := self._make_current():
             if self._update_shadows(renderer, most_steps=1):
                 self._refinement.start(0)
             else:

@@ -67,6 +67,17 @@ def test_a_reload_keeps_the_camera_the_clip_its_time_and_the_pause(open_window, 
     assert (ui.window.viewport.camera, ui.media.states) == (camera, {"spin"})
 
 
+def test_what_plays_goes_on_while_a_build_hangs(open_window, media):
+    ui = open_window(WINDMILL)
+    ui.send("key", "1")
+    ui.until(lambda: ui.media.states)
+    media.write(WINDMILL.replace("def mesh():", "def mesh():\n    while True: pass"))
+    ui.until(lambda: ui.window.parts.rows["mesh"].text(1) == "building")
+    frames, before = ui.window.viewport.frames_drawn, box_of(ui)
+    ui.until(lambda: ui.window.viewport.frames_drawn > frames + 20 and (box_of(ui) != before).any())
+    assert ui.window.parts.rows["mesh"].text(1) == "building"
+
+
 def test_the_first_frame_of_a_save_lacks_only_antialiasing_and_the_new_shadow(open_window, media, monkeypatch):
     lit = script("def mesh(): return b.sphere(RADIUS).translate(0, 1, 0)\ndef texture(): return 'red'")
     ui = open_window(lit.replace("RADIUS", "0.9"))
