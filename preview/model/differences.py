@@ -1,7 +1,8 @@
 """A few words on how each part differs between two builds."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from builder_api.core.color import to_hex
@@ -117,7 +118,7 @@ def _of_text(old: str, new: str) -> str:
     """The words between those that both begin and end with."""
     was, now = old.split(), new.split()
     for _ in range(2):
-        shared = len(os.path.commonprefix([was, now]))  # noqa: RUF071  # of lists of words, not of paths
+        shared = len(list(takewhile(bool, map(eq, was, now))))
         was, now = was[shared:][::-1], now[shared:][::-1]
     if was and now:
         return f"{_quoted(was)}{_TO}{_quoted(now)}"
