@@ -36,7 +36,7 @@ def mesh():
 
 
 def texture():
-    return b.Material(b.noise(1024, seed={number}), roughness=0.4)
+    return b.Material(b.noise(2048, seed={number}).blur(0.002).ramp(["black", "white"]), roughness=0.4)
 '''
 
 

@@ -1,7 +1,9 @@
 """The scripts of a media root, each with a card that a process of its own fills in."""
 
+import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -17,6 +19,7 @@ from preview.model.catalogue import Entry
 _INDEXER = (sys.executable, "-P", "-m", "preview.model.indexer")
 _ICON_BUDGET = 4 * limits.MB
 _ENDING_SECONDS = 1
+_GIVING_WAY_SECONDS = 0.15  # for a usual build and its first frame
 
 
 class Card(NamedTuple):
@@ -38,7 +41,7 @@ class News(NamedTuple):
 class Shelf:
     """Building would hold this process's interpreter lock, and so delay saves. Here only small messages arrive.
 
-    `on_news` is called on another thread. All else is for one thread.
+    `on_news` is called on another thread. All else but `give_way` is for one thread.
     """
 
     def __init__(self, root: Path, scripts: Path, on_news: Callable[[], None]) -> None:
@@ -52,6 +55,7 @@ class Shelf:
         self._wishes: queue.SimpleQueue[list[str] | None] = queue.SimpleQueue()
         self._wished: list[str] = []
         self._leaving: list[subprocess.Popen[bytes]] = []
+        self._held = threading.Lock()
 
     def start(self) -> None:
         if self._process:
@@ -60,6 +64,7 @@ class Shelf:
             [*_INDEXER, self.root, self.scripts],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            process_group=None if sys.platform == "win32" else 0,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
         )
         self._wishes, self.has_failed = queue.SimpleQueue(), False
@@ -80,6 +85,24 @@ class Shelf:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_ENDING_SECONDS)
             process.kill()
+
+    def give_way(self) -> None:
+        """Hold the indexer and its workers for a moment. Even at idle priority, they take caches and memory's speed."""
+        if sys.platform != "win32" and (process := self._process) and self._held.acquire(blocking=False):
+
+            def send(number: int) -> None:
+                with suppress(OSError):  # all have ended
+                    if process.returncode is None:
+                        os.killpg(process.pid, number)
+
+            def go_on() -> None:
+                send(signal.SIGCONT)
+                self._held.release()
+
+            send(signal.SIGSTOP)
+            timer = threading.Timer(_GIVING_WAY_SECONDS, go_on)
+            timer.daemon = False  # it must run, even if the program is ending
+            timer.start()
 
     def wish_for(self, names: list[str]) -> None:
         """Those in view: they are built first, and their icons are sent."""

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from builder_api.core.text import counted
+from builder_api.library import MediaObject
 from preview.model.catalogue import Entry, find_entries
 from preview.model.document import Document
 from preview.model.shelf import Shelf
@@ -51,6 +52,7 @@ class Panel(QWidget):
         self._lister = Errand(self)
         self._lister.finished.connect(self._take_listing)
         self._opens_when_listed = False
+        self._followed: MediaObject | None = None
         self.search.textChanged.connect(lambda _: self._show_matches(is_new_search=True))
         self.search.returnPressed.connect(self._open_current)
         self.list.chosen.connect(self._open)
@@ -67,6 +69,9 @@ class Panel(QWidget):
         shelf = self.shelf
         if shelf.entries is None and not self._lister.is_running:  # the indexer takes a moment to start
             self._lister.start(partial(_listing, shelf))
+        if self._followed is not document.media:
+            self._followed = document.media
+            document.media.on_report(self._give_way)
         self.list.mark_open(document.path)
         shelf.start()
 
@@ -91,6 +96,11 @@ class Panel(QWidget):
 
     def _shelf_for(self, document: Document) -> Shelf:
         return Shelf(document.library.root, document.library.scripts, self._news_came.emit)
+
+    def _give_way(self) -> None:
+        """On the library's thread, before its build begins."""
+        if self._followed and self._followed.report.is_building:
+            self.shelf.give_way()
 
     def _pause_if_hidden(self, is_visible: bool) -> None:
         if not is_visible:

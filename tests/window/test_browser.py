@@ -18,12 +18,15 @@ LAMP = script("""
     def texture(): return b.Material(paint.COLOR, unlit=True)
     def description(): return "A <i>glowing</i> " + "lantern"
 """)
+# At idle priority it would get no time beside other tests.
+EAGER_INDEXER = (
+    *(sys.executable, "-c"),
+    "import preview.model.indexer as it; it.make_polite = lambda *_, idle: None; it.main()",
+)
 
 
 def test_scripts_are_listed_searched_opened_and_followed(open_window, media, monkeypatch):
-    # At idle priority it would get no time beside other tests.
-    eager = "import preview.model.indexer as it; it._yield_to_everything = lambda: None; it.main()"
-    monkeypatch.setattr("preview.model.shelf._INDEXER", (sys.executable, "-c", eager))
+    monkeypatch.setattr("preview.model.shelf._INDEXER", EAGER_INDEXER)
     media.write("def mesh():\n  while True: pass", "a_hang.py")
     media.write('\ufeff"""Of crockery."""\r\ndef mesh(:', "broken.py")
     media.write("COLOR = 'blue'", "lib/paint.py")
@@ -79,6 +82,26 @@ def test_scripts_are_listed_searched_opened_and_followed(open_window, media, mon
     ui.until(lambda: os.SCHED_IDLE in {os.sched_getscheduler(int(it.name)) for it in threads.iterdir()})
     ui.window.close()
     assert ui.until(lambda: not indexers())
+
+
+def test_the_indexer_is_held_when_the_open_script_builds_and_then_goes_on(open_window, media, monkeypatch):
+    monkeypatch.setattr("preview.model.shelf._GIVING_WAY_SECONDS", 1.5)
+    monkeypatch.setattr("preview.model.shelf._INDEXER", EAGER_INDEXER)
+    ui = open_window(cube())
+    ui.send("key", "ctrl+p")
+    shelf = ui.window.side["Browser"].content.shelf
+    ui.until(lambda: shelf.card("thing.py").state == "built")
+    (indexer,) = children(of_kind="preview.model.indexer")
+    family = [indexer, *children(indexer)]
+
+    def stopped():
+        return {"State:\tT" in Path(f"/proc/{pid}/status").read_text() for pid in family}
+
+    assert len(family) > 1
+    media.write(cube(color="blue"))
+    ui.until(lambda: stopped() == {True})
+    assert ui.sees("blue")
+    ui.until(lambda: stopped() == {False})
 
 
 def test_rows_in_view_go_first_and_hanging_scripts_give_way():
