@@ -7,7 +7,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 log = logging.getLogger("builder_api")
 
@@ -33,28 +33,32 @@ def check_deliver(deliver: Deliver) -> Deliver:
 
 
 class Listener:
-    """It gives the same call for the same news each time, so that a queue can tell a repeat."""
-
     def __init__(self, function: Callable[..., object], deliver: Deliver) -> None:
         self.function: Callable[..., object] | None = function
         """None once it has been dismissed."""
         self._deliver = check_deliver(deliver)
-        self._calls: dict[tuple[str, ...], Callable[[], None]] = {}
 
     def tell(self, *news: str) -> None:
         try:
-            self._deliver(self._calls.get(news) or self._calls.setdefault(news, lambda: self._call(news)))
+            self._deliver(_Call(self, news))
         except Exception:  # such as a loop that has been closed
             log.exception("A listener's call could not be delivered.")
 
     def dismiss(self) -> None:
-        self.function, self._calls = None, {}
+        self.function = None
 
-    def _call(self, news: tuple[str, ...]) -> None:
+
+class _Call(NamedTuple):
+    """Those with the same news are equal, so that a queue can tell a repeat."""
+
+    listener: Listener
+    news: tuple[str, ...]
+
+    def __call__(self) -> None:
         before, this_thread.is_listening = this_thread.is_listening, True
         try:
-            if function := self.function:
-                function(*news)
+            if function := self.listener.function:
+                function(*self.news)
         except Exception:  # a client's mistake must not stop the builds
             log.exception("A listener failed.")
         finally:

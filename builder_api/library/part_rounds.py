@@ -85,7 +85,7 @@ class PartsRound(Round):
         self._check_names(builder, holdings, wanted, level)
 
     def owed(self) -> Set[str]:
-        return self.owner.wanted - self.delivered
+        return self.owner.wanted.difference(self.delivered)
 
     def _is_for_pictures(self, part: str, result: Result, holdings: Holdings) -> bool:
         """Once that round has a part it keeps it, or a late drawing could replace the script's newer picture."""
@@ -131,7 +131,7 @@ class PicturesRound(Round):
         return self.pause() if self.is_needless else self.build()
 
     def owed(self) -> Set[str]:
-        return set(self.owner.holdings.to_draw) - self.delivered
+        return set(self.owner.holdings.to_draw).difference(self.delivered)
 
     def newest_values(self) -> Mapping[str, Value]:
         return self.owner.holdings.values

@@ -78,6 +78,9 @@ class Round(Task, Patron):
     """It never waits on its thread for another's build or for a lane: it gives up, and is submitted again."""
 
     blocks = False
+    paths: frozenset[Path] = frozenset()
+    delivered: tuple[str, ...] = ()
+    """The parts that this pass has published."""
 
     def __init__(self, owner: "Subscription") -> None:
         Task.__init__(self, owner.crew)
@@ -85,9 +88,6 @@ class Round(Task, Patron):
         self.owner = owner
         self.view: FileView | None = None
         """That of the pass in progress."""
-        self.paths: frozenset[Path] = frozenset()
-        self.delivered: set[str] = set()
-        """The parts that this pass has published."""
         self.is_superseded = False
         self.reloaded_at = -math.inf
         self._awaited: Flight | None = None
@@ -113,7 +113,7 @@ class Round(Task, Patron):
         # What it waited for stays in memory until it has been fetched.
         _fetched, self._awaited, self._is_put_off = self._awaited, None, False
         self.fresh_since, self.retry_since = self.reloaded_at, owner.retry_since
-        self.delivered.clear()
+        self.delivered = ()
 
         def use(path: Path) -> float:
             used.add(path)
@@ -166,7 +166,7 @@ class Round(Task, Patron):
             if is_news or part not in old.status or old.status[part].state == "building"
         }
         holdings.published.update(batch)
-        self.delivered.update(batch)
+        self.delivered += tuple(batch)
         holdings.built -= {OUTLINE, *batch}
         made = {part: result for part, result in batch.items() if not isinstance(result.value, PictureSettings)}
         owner.showing.publish(made, status, **news)

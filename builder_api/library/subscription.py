@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from builder_api.library.game_object import GameObject
@@ -53,7 +54,7 @@ class Subscription:
 
     def want(self, parts: Iterable[str], drawn: Iterable[str]) -> None:
         """`note_request` must follow."""
-        self.wanted, self.drawn = self.wanted.union(parts), self.drawn.union(drawn)
+        self.wanted, self.drawn = _shared(self.wanted.union(parts)), _shared(self.drawn.union(drawn))
 
     def drawing_of(self, part: str) -> str | None:
         """The fullest that is wanted."""
@@ -153,6 +154,12 @@ class Subscription:
     def _refresh(self, delay: float = 0.0) -> None:
         self.noted_at = time.monotonic()
         self.site.scheduler.submit(self.parts_round, delay)
+
+
+@cache
+def _shared(parts: frozenset[str]) -> frozenset[str]:
+    """One for all the objects that want the same, since the cycle collector's time grows with each."""
+    return parts
 
 
 def _level_at(distance: float, level: int, bounds: Sequence[float]) -> int:
