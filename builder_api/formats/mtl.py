@@ -22,6 +22,7 @@ SHINIEST = 1000
 """`Ns` is this times (1 - roughness)², as Blender has it."""
 
 _NUMBER = r"\s+[-+]?(?:\d++[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?(?=\s)"
+_BETWEEN_NAMES = re.compile(r'(?<=\.mtl)"?\s+', re.I)
 _OPTION = re.compile(
     rf"-(?:(o|s|t|mm|bm|boost|texres)((?:{_NUMBER}){{1,3}})|(blendu|blendv|cc|clamp|imfchan|type)\s+(\S+))\s+", re.I
 )
@@ -36,7 +37,7 @@ def statement(line: str) -> tuple[str, str]:
 def read_materials(libraries: Iterable[str], slots: Collection[str], companions: Companions) -> dict[str, Material]:
     """The materials for those slots that have one."""
     entries: dict[str, _Entry] = {}
-    names = [name.strip('"') for line in libraries for name in re.split(r'(?<=\.mtl)"?\s+', line, flags=re.I)]
+    names = [name.strip('"') for line in libraries for name in _BETWEEN_NAMES.split(line)]
     files = [companions.optional(name) for name in names]
     for name, found in zip(names, files, strict=True):
         text = as_utf8(found.data) if found else b""
@@ -94,17 +95,19 @@ class _Entry:
         return _numbers(self.lines[keyword]) if keyword in self.lines else []
 
     def _share(self, keyword: str, default: float) -> float:
-        return min(max([*self._numbers(keyword), default][0], 0), 1)
+        return min(max([*self._numbers(keyword), float(default)][0], 0.0), 1.0)
 
     def _color(self, keyword: str) -> list[float] | None:
         if not (numbers := self._numbers(keyword)):
             return None
-        color = [min(max(number, 0), 1) for number in (numbers[:3] if len(numbers) >= 3 else numbers[:1] * 3)]
+        color = [min(max(number, 0.0), 1.0) for number in (numbers[:3] if len(numbers) >= 3 else numbers[:1] * 3)]
         return to_srgb(color).clip(0, 1).tolist() if self._is_from_blender and any(color) else color
 
     def _map(self, *keywords: str) -> Texture | None:
-        line = next(filter(None, map(self.lines.get, keywords)), None)
-        if line is None:
+        for keyword in keywords:
+            if line := self.lines.get(keyword):
+                break
+        else:
             return None
         options = {}
         while match := _OPTION.match(line):
@@ -131,10 +134,11 @@ def _numbers(written: str) -> list[float]:
     numbers = []
     for word in written.partition("#")[0].split():
         try:
-            numbers.append(float(word.replace(",", ".")))
+            if math.isfinite(number := float(word.replace(",", "."))):
+                numbers.append(number)
         except ValueError:  # such as the -halo in "d -halo 0.5"
             continue
-    return [number for number in numbers if math.isfinite(number)]
+    return numbers
 
 
 def _inverted(picture: Texture) -> Texture:

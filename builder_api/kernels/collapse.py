@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from builder_api.core.arrays import Array, cross
-from builder_api.kernels.arguments import Floats1, Floats2, Ints1, OutBytes1, OutDoubles2, OutFloats1, OutWords1
+from builder_api.kernels import weld
+from builder_api.kernels.arguments import Floats1, Floats2, Ints1, OutBytes1, OutDoubles2, OutFloats1, OutWords1, Words1
 from builder_api.kernels.charts import facing
 from builder_api.kernels.jit import inlined, kernel
-from builder_api.kernels.threads import in_parallel
-from builder_api.kernels.weld import components, following
+from builder_api.kernels.threads import in_parallel, side_by_side
+from builder_api.kernels.weld import following
 
 Place = Any  # a uint32, since numba tests every signed index for being negative
 Fan = tuple[Array, Array, Array]  # the corners at a place, and the places that follow and precede each
@@ -25,7 +26,7 @@ _SCRAP_COST = 0.05
 _MOST_AROUND = 1 << 12  # triangles; a place with more waits until its neighbours have gone
 
 
-def collapse(points: Array, traits: Array, corners: Sequence[Array], twins: Array, wanted: int) -> None:
+def collapse(points: Array, traits: Array, corners: Sequence[Array], wanted: int) -> None:
     """Rewrite three uint32 arrays: each corner's place, look and normal. A lost triangle's places become GONE.
 
     Where looks differ there is a seam, which moves only along itself while there is a choice. A look on a seam becomes
@@ -34,7 +35,12 @@ def collapse(points: Array, traits: Array, corners: Sequence[Array], twins: Arra
     """
     (places, looks, normals), count = corners, len(points)
     points, traits = np.ascontiguousarray(points, np.float32), np.ascontiguousarray(traits, np.float32)
-    quadrics, kinds, heads, links = _prepare(points, places, looks, twins)
+    (quadrics, heads, links), twins = side_by_side(
+        lambda: _planes(points, places),
+        lambda: weld.twins(places.view(np.int32).reshape(-1, 3), count),
+        5 * len(places),
+    )
+    kinds = _hold_cuts(quadrics, points, places, looks, twins)
     # A place's cost mostly rises as its neighbours go, so it is worked out again only when it seems low enough.
     costs, limit = np.zeros(count, np.float32), 0.0
     surplus, stuck_at, lost = len(places) // 3 - wanted, -1, [0] * _PATCHES
@@ -72,7 +78,7 @@ class _Scraps:
         if not len(rim := places[twins < 0]):
             return
         triangles = places.reshape(-1, 3)
-        self._by_place = components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
+        self._by_place = weld.components(len(points), triangles[:, :2].ravel(), triangles[:, 1:].ravel())
         if not self._by_place.any():
             return
         self._by_triangle, (a, b, c) = self._by_place[triangles[:, 0]], points.take(triangles.T, axis=0)
@@ -157,25 +163,39 @@ def _add_plane(quadrics: Array, p: int, x: float, y: float, z: float, offset: fl
         quadrics[p, i] += terms[i]
 
 
+@inlined
+def _plane(points: Array, places: Array, first: int) -> tuple[float, float, float, float, float]:
+    """A triangle's normal, its offset and its weight."""
+    x, y, z = facing(points, places[first], places[first + 1], places[first + 2])
+    area, p = np.sqrt(x * x + y * y + z * z), places[first]
+    x, y, z = x / (area + 1e-300), y / (area + 1e-300), z / (area + 1e-300)
+    return x, y, z, -(x * points[p, 0] + y * points[p, 1] + z * points[p, 2]), area
+
+
 @kernel
-def _prepare(points: Floats2, places: OutWords1, looks: OutWords1, twins: Ints1) -> tuple[Array, Array, Array, Array]:
-    """For each place: the squared distance to its planes as ten terms, then their weight; what it lies on; and the
-    first of its corners, each of which links to the next."""
+def _planes(points: Floats2, places: Words1) -> tuple[Array, Array, Array]:
+    """For each place: the squared distance to its planes as ten terms, then their weight; and the first of its
+    corners, each of which links to the next."""
     heads, links = np.full(len(points), GONE), np.empty(len(places), np.uint32)
-    quadrics, kinds = np.zeros((len(points), 11)), np.zeros(len(points), np.uint8)
-    is_cut = np.zeros(len(places), np.bool_)
+    quadrics = np.zeros((len(points), 11))
     for first in range(0, len(places), 3):
-        x, y, z = facing(points, places[first], places[first + 1], places[first + 2])
-        area, p = np.sqrt(x * x + y * y + z * z), places[first]
-        x, y, z = x / (area + 1e-300), y / (area + 1e-300), z / (area + 1e-300)
-        level = -(x * points[p, 0] + y * points[p, 1] + z * points[p, 2])
+        x, y, z, level, area = _plane(points, places, first)
+        for corner in range(first, first + 3):
+            p = places[corner]
+            links[corner], heads[p] = heads[p], corner
+            _add_plane(quadrics, p, x, y, z, level, area)
+    return quadrics, heads, links
+
+
+@kernel
+def _hold_cuts(quadrics: OutDoubles2, points: Floats2, places: Words1, looks: OutWords1, twins: Ints1) -> Array:
+    """A plane that stands on each edge of a rim or a seam holds the line in place. Gives what each place lies on."""
+    kinds, is_cut = np.zeros(len(points), np.uint8), np.zeros(len(places), np.bool_)
+    for first in range(0, len(places), 3):
         for i in range(3):
             edge, end, twin = first + i, first + (i + 1) % 3, twins[first + i]
-            p, q = places[edge], places[end]
-            links[edge], heads[p] = heads[p], edge
-            _add_plane(quadrics, p, x, y, z, level, area)
             if twin < 0 or looks[twin] != looks[end] or looks[edge] != looks[following(twin)]:
-                # A plane that stands on the edge holds the line in place.
+                p, q, (x, y, z, _, _) = places[edge], places[end], _plane(points, places, first)
                 dx, dy, dz = points[q, 0] - points[p, 0], points[q, 1] - points[p, 1], points[q, 2] - points[p, 2]
                 length, is_cut[edge] = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-30, True
                 a, b, c = (dy * z - dz * y) / length, (dz * x - dx * z) / length, (dx * y - dy * x) / length
@@ -191,7 +211,7 @@ def _prepare(points: Floats2, places: OutWords1, looks: OutWords1, twins: Ints1)
             if is_cut[arriving]:
                 break
             corner = twins[arriving]
-    return quadrics, kinds, heads, links
+    return kinds
 
 
 @inlined

@@ -61,13 +61,30 @@ def _blended(picture: Array, around: tuple[Any, ...], shares: tuple[Any, ...], i
 
 
 @kernel
-def stretch_down(out: OutFloats2, rows: Floats2, address: int, nearest: bool) -> None:
-    """As `sample` would, for another number of rows."""
-    for y in range(len(out)):
+def stretch_down(out: OutFloats2, rows: Floats2, address: int, nearest: bool, start: int, stop: int) -> None:
+    """As `sample` would, for another number of rows. It fills those from `start` to `stop`."""
+    for y in range(start, stop):
         top, bottom, a, b = _neighbours((y + 0.5) / len(out), len(rows), address, nearest)
         line, upper, lower = out[y], rows[top], rows[bottom]
         for x in range(len(line)):
             line[x] = upper[x] * a + lower[x] * b
+
+
+@kernel
+def stretch_across(out: OutFloats3, picture: Floats3, address: int, nearest: bool) -> None:
+    """The same for another number of columns."""
+    (height, width, channels), given = out.shape, picture.shape[1]
+    places, shares = np.empty((2, width * channels), np.uint32), np.empty((2, width * channels), np.float32)
+    for x in range(width):
+        left, right, a, b = _neighbours((x + 0.5) / width, given, address, nearest)
+        for channel in range(channels):
+            at = x * channels + channel
+            places[0, at], places[1, at] = left * channels + channel, right * channels + channel
+            shares[0, at], shares[1, at] = a, b
+    for y in range(height):
+        line, row = out[y].reshape(-1), picture[y].reshape(-1)
+        for at in range(len(line)):
+            line[at] = row[places[0, at]] * shares[0, at] + row[places[1, at]] * shares[1, at]
 
 
 @kernel

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
+from itertools import starmap
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -58,7 +59,7 @@ class Kernel(Generic[P, T]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
         entry = self._entry or self.load()
-        return entry(*(_fit(value, kind) for value, kind in zip(args, self._kinds, strict=True)), **kwargs)
+        return entry(*starmap(_fit, zip(args, self._kinds, strict=True)), **kwargs)
 
     def load(self) -> Callable[..., T]:
         with _loading:

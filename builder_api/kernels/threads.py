@@ -1,19 +1,25 @@
 """Splitting work between cores. Kernels are serial and release the GIL, so results never depend on the split."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
+from typing import Any, TypeVar
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 _CORES = min(os.cpu_count() or 1, 8)
+_NAME = "kernel-helper"
 _WORTH_A_THREAD = 100_000  # simple steps
 
 
 def in_parallel(work: Callable[[int, int], object], count: int, steps_each: int = 1) -> None:
     """Call `work(start, stop)` for stretches that together cover `range(count)`."""
     shares = min(_CORES, count, count * steps_each // _WORTH_A_THREAD)
-    if shares < 2:
+    if shares < 2 or threading.current_thread().name.startswith(_NAME):  # a helper would wait for itself
         work(0, count)
         return
     first, *others = pairwise(count * share // shares for share in range(shares + 1))
@@ -26,7 +32,14 @@ def in_parallel(work: Callable[[int, int], object], count: int, steps_each: int 
         future.result()
 
 
+def side_by_side(first: Callable[[], A], second: Callable[[], B], steps: int) -> tuple[A, B]:
+    """The results of two jobs, which take about `steps` each."""
+    done: dict[int, Any] = {}
+    in_parallel(lambda start, stop: done.update({i: (first, second)[i]() for i in range(start, stop)}), 2, steps)
+    return done[0], done[1]
+
+
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(_CORES - 1, "kernel")
+    return ThreadPoolExecutor(_CORES - 1, _NAME)

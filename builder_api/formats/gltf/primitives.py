@@ -8,13 +8,14 @@ from builder_api.core.errors import ScriptError
 from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.document import Document
 from builder_api.formats.polygons import with_unit_normals
+from builder_api.kernels.threads import in_parallel
 from builder_api.values import geometry
 from builder_api.values.mesh import Mesh
 from builder_api.values.mesh_ops.rebuild import take_vertices
 from builder_api.values.mesh_ops.shading import with_fresh_normals
 from builder_api.values.pieces import Morph
 
-_TRIANGLES_IN_CACHE = 8192
+_TRIANGLES_IN_CACHE = 16384
 _MOST_MERGED = 32  # of a vertex's weights
 
 
@@ -104,8 +105,12 @@ def _skin(joints: Array, weights: Array) -> tuple[Array, Array]:
 def _without_strays(mesh: Mesh) -> Mesh:
     """Primitives often share one list of vertices, and each uses a part of it."""
     is_used = np.zeros(len(mesh.positions), bool)
-    for start in range(0, len(mesh.triangles), _TRIANGLES_IN_CACHE):
-        is_used[mesh.triangles[start : start + _TRIANGLES_IN_CACHE].astype(np.intp)] = True
+
+    def mark(first: int, end: int) -> None:
+        for start in range(first, end, _TRIANGLES_IN_CACHE):
+            is_used[mesh.triangles[start : start + _TRIANGLES_IN_CACHE].ravel().astype(np.intp)] = True
+
+    in_parallel(mark, len(mesh.triangles))
     if is_used.all():
         return mesh
     return take_vertices(mesh, np.flatnonzero(is_used), (is_used.cumsum() - 1)[mesh.triangles])

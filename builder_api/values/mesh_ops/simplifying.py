@@ -42,13 +42,13 @@ def simplify(mesh: Mesh, ratio: float) -> Mesh:
     looks, at_look = _variants(places, at_place, mesh.uvs, mesh.uvs2, mesh.colors, slots)
     normals, at_normal = _variants(places, at_place, mesh.normals)
     traits = [motion, None if mesh.colors is None else mesh.colors * _TRAIT_WEIGHT, np.zeros((len(places), 0))]
-    a, b, c = np.take(places, mesh.triangles).T
-    proper = np.flatnonzero((a != b) & (b != c) & (c != a))
-    vertices = np.take(mesh.triangles, proper, axis=0).ravel().astype(np.intp)
+    vertices = mesh.triangles.ravel().astype(np.intp)
     corners = [np.take(by_vertex.astype(np.uint32), vertices) for by_vertex in (places, looks, normals)]
+    a, b, c = corners[0].reshape(-1, 3).T
+    if len(proper := np.flatnonzero((a != b) & (b != c) & (c != a))) < len(a):
+        vertices, *corners = (it.reshape(-1, 3).take(proper, axis=0).ravel() for it in (vertices, *corners))
     points = (np.take(mesh.positions, at_place, axis=0) - low.astype(np.float32)) / size
-    twins = weld.twins(corners[0].view(np.int32).reshape(-1, 3), len(points))
-    collapse(points, np.hstack([it for it in traits if it is not None])[at_place], corners, twins, wanted)
+    collapse(points, np.hstack([it for it in traits if it is not None])[at_place], corners, wanted)
     kept = np.flatnonzero(corners[0] != GONE)
     place, look, normal = (column[kept] for column in corners)
     on_seam = look >= SEAM_LOOKS

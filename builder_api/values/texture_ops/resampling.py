@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,11 +18,13 @@ from builder_api.core.errors import ScriptError
 from builder_api.core.memo import memoised
 from builder_api.kernels import filtering
 from builder_api.kernels.threads import in_parallel
-from builder_api.values.sampler import ADDRESSES, Address, Sampler
+from builder_api.values.sampler import ADDRESSES, Sampler
 from builder_api.values.texture_ops.paint import is_fine, premultiplied, straightened
 
 if TYPE_CHECKING:
     from builder_api.values.texture import Texture
+
+_BAND = 1 << 16  # pixels
 
 
 def pixel_size(size: Any) -> tuple[int, int]:
@@ -61,7 +65,7 @@ def resized(texture: Texture, size: int | tuple[int, int]) -> Texture:
     width, height = pixel_size(size)
     if (width, height) == (texture.width, texture.height):
         return texture
-    return _with_floats(texture, scaled_floats(premultiplied(texture.stored), width, height, texture.sampler))
+    return _with_floats(texture, scaled_floats(texture.stored, width, height, texture.sampler, premultiplied))
 
 
 @memoised
@@ -138,23 +142,33 @@ def through(texture: Texture, matrix: Array, width: int, height: int) -> Array:
     return _sampled(floats, pixel_middles(width, height, matrix), texture.sampler)
 
 
-def scaled_floats(floats: Array, width: int, height: int, sampler: Sampler) -> Array:
-    """By halves, so that no pixel is passed over."""
+def scaled_floats(
+    picture: Array, width: int, height: int, sampler: Sampler, to_floats: Callable[[Array], Array] = np.asarray
+) -> Array:
+    """By halves, so that no pixel is passed over. `to_floats` gets a band at a time, so that its result stays small."""
     sampler = _without_border(sampler)
+    across, down = ((ADDRESSES.index(it), sampler.nearest) for it in (sampler.address_u, sampler.address_v))
+    (count, given, channels), floats = picture.shape, np.empty((len(picture), width, picture.shape[2]), np.float32)
+    band = max(_BAND // max(given, width), 1)
 
-    def stretched(rows: Array, count: int, address: Address) -> Array:
-        while len(rows) != count:
-            out = np.empty((max(count, -(-len(rows) // 2)), *rows.shape[1:]), np.float32)
-            filtering.stretch_down(
-                out.reshape(len(out), -1), rows.reshape(len(rows), -1), ADDRESSES.index(address), sampler.nearest
-            )
-            rows = out
-        return rows
+    def stretch_across(first: int, end: int) -> None:
+        for start in range(first, end, band):
+            rows, out = to_floats(picture[start : min(start + band, end)]), floats[start : min(start + band, end)]
+            while (half := -(-rows.shape[1] // 2)) > width:
+                rows, wider = np.empty((len(rows), half, channels), np.float32), rows
+                filtering.stretch_across(rows, wider, *across)
+            filtering.stretch_across(out, rows, *across)
 
-    floats = stretched(floats, min(height, len(floats)), sampler.address_v)  # turn it while it is small
-    if floats.shape[1] != width:
-        floats = filtering.transposed(stretched(filtering.transposed(floats), width, sampler.address_u))
-    return stretched(floats, height, sampler.address_v)
+    if given == width:
+        floats = to_floats(picture)
+    else:
+        in_parallel(stretch_across, count, max(given, width))
+    while len(floats) != height:
+        rows = floats.reshape(len(floats), -1)
+        out = np.empty((max(height, -(-len(rows) // 2)), width * channels), np.float32)
+        in_parallel(partial(filtering.stretch_down, out, rows, *down), len(out), width)
+        floats = out.reshape(-1, width, channels)
+    return floats
 
 
 def _floats(texture: Texture) -> Array:
