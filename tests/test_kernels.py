@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from builder_api.kernels.threads import side_by_side
 from builder_api.library import GameObject, MediaLibrary
 from tests.support import children, script, until
 
@@ -63,3 +64,10 @@ def test_results_do_not_depend_on_the_number_of_cores():
     """
     keys = {subprocess.check_output([sys.executable, "-c", code, cores], env=os.environ) for cores in "137"}
     assert len(keys) == 1
+
+
+def test_jobs_side_by_side_keep_their_order_and_may_split_again():
+    def row(tens):
+        return lambda: side_by_side([lambda ones=ones: 10 * tens + ones for ones in range(3)], 10**6)
+
+    assert side_by_side([row(tens) for tens in range(3)], 10**6) == [[0, 1, 2], [10, 11, 12], [20, 21, 22]]

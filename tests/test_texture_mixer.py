@@ -157,6 +157,17 @@ def test_filtering_draws_no_colour_from_what_is_transparent():
         assert soft.pixels[soft.pixels[..., 3] > 0.01, 2].max() == 0
 
 
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_picture_of_many_bands_is_resized_whole(channels):
+    array = random_bytes(5, channels, (700, 1200))
+    picture = b.Texture.from_pixels(array)
+    means = array.reshape(350, 2, 300, 4, channels).mean(axis=(1, 3)) / 255
+    assert np.abs(picture.resized((300, 350)).pixels[..., :channels] - means).max() < BYTE / 2
+    larger = Image.fromarray(array[..., 0].astype(np.float32)).resize((1500, 900), Image.Resampling.BILINEAR)
+    ours = picture.mapped(address="clamp").resized((1500, 900)).pixels[..., 0]
+    assert np.abs(ours - np.asarray(larger) / 255).max() < BYTE / 2
+
+
 def test_moving_pixels():
     array = random_bytes(3, 3, (16, 16))
     picture = b.Texture.from_pixels(array)

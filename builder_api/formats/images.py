@@ -3,7 +3,8 @@
 import io
 import struct
 import warnings
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"DDS ")
 # Pillow keeps only the high byte of a 16-bit colour. Told the other byte order, it keeps the low one.
 _LOW_BYTES = {"RGB;16B": "RGB;16L", "RGBA;16B": "RGBA;16L"}
 _DDS_HEADER = 128  # bytes
+_BAND = 1 << 17  # pixels
 _PNG_EFFORT = 4  # zlib's usual 6 takes up to four times as long, to save under a tenth
 
 
@@ -49,7 +51,7 @@ def read_image(data: bytes, name: str) -> Texture:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, struct.error) as error:
         raise ScriptError(f"{name} is damaged or cut short: {error}.") from None
-    texture = Texture(sealed(stored[:, :, None] if stored.ndim == 2 else stored))
+    texture = Texture(sealed(stored))
     texture.check()
     return texture
 
@@ -83,7 +85,7 @@ def _stored(image: "Image", data: bytes) -> Array:
         deep = np.array(image, np.uint16)[:, :, None]
     else:
         mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + "A" * image.has_transparency_data
-        return np.array(image if image.mode == mode else image.convert(mode))
+        return _in_bands(image.size, len(mode), lambda a, z: image.crop((0, a, image.width, z)).convert(mode))
     if (see_through := image.info.get("transparency")) is None:
         return deep
     return np.dstack([deep, (deep != see_through).any(axis=2) * np.uint16(65535)])
@@ -95,11 +97,21 @@ def _masked_pixels(data: bytes, size: tuple[int, int], bits: int, masks: tuple[i
         raise NotImplementedError(f"{bits} bits a pixel")
     if len(data) < _DDS_HEADER + size[0] * size[1] * bits // 8:
         raise EOFError("some of its pixels are missing")
-    words = np.ndarray(size[::-1], "<u4", data + bytes(4 - bits // 8), _DDS_HEADER, (size[0] * bits // 8, bits // 8))
-    pixels = np.zeros((*size[::-1], len(masks)), np.uint8)
-    for channel, mask in enumerate(it & (1 << bits) - 1 for it in masks):
-        if mask:
-            pixels[..., channel] = (words & mask).astype(np.float32) * (255 / mask) + 0.5
+    spare = 32 - bits  # each word begins before its pixel, so that the last does not reach beyond the file
+    words = np.ndarray(size[::-1], "<u4", data, _DDS_HEADER - spare // 8, (size[0] * bits // 8, bits // 8))
+
+    def band(top: int, bottom: int) -> Array:
+        rows, used = words[top:bottom] >> spare, (it & (1 << bits) - 1 for it in masks)
+        return np.dstack([((rows & it).astype(np.float32) * (255 / (it or 1)) + 0.5).astype(np.uint8) for it in used])
+
+    return _in_bands(size, len(masks), band)
+
+
+def _in_bands(size: tuple[int, int], channels: int, band: Callable[[int, int], Any]) -> Array:
+    """8-bit pixels, from rows that are fetched a few at a time, so that the copies on the way stay in the cache."""
+    (width, height), pixels = size, np.empty((*size[::-1], channels), np.uint8)
+    for top in range(0, height, rows := max(_BAND // max(width, 1), 1)):
+        pixels[top : top + rows] = np.atleast_3d(np.asarray(band(top, min(top + rows, height))))
     return pixels
 
 

@@ -35,11 +35,8 @@ def collapse(points: Array, traits: Array, corners: Sequence[Array], wanted: int
     """
     (places, looks, normals), count = corners, len(points)
     points, traits = np.ascontiguousarray(points, np.float32), np.ascontiguousarray(traits, np.float32)
-    (quadrics, heads, links), twins = side_by_side(
-        lambda: _planes(points, places),
-        lambda: weld.twins(places.view(np.int32).reshape(-1, 3), count),
-        5 * len(places),
-    )
+    jobs = lambda: _planes(points, places), lambda: weld.twins(places.view(np.int32).reshape(-1, 3), count)
+    (quadrics, heads, links), twins = side_by_side(jobs, 5 * len(places))
     kinds = _hold_cuts(quadrics, points, places, looks, twins)
     # A place's cost mostly rises as its neighbours go, so it is worked out again only when it seems low enough.
     costs, limit = np.zeros(count, np.float32), 0.0

@@ -2,14 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
-from typing import Any, TypeVar
-
-A = TypeVar("A")
-B = TypeVar("B")
+from typing import Any
 
 _CORES = min(os.cpu_count() or 1, 8)
 _NAME = "kernel-helper"
@@ -32,11 +29,16 @@ def in_parallel(work: Callable[[int, int], object], count: int, steps_each: int 
         future.result()
 
 
-def side_by_side(first: Callable[[], A], second: Callable[[], B], steps: int) -> tuple[A, B]:
-    """The results of two jobs, which take about `steps` each."""
-    done: dict[int, Any] = {}
-    in_parallel(lambda start, stop: done.update({i: (first, second)[i]() for i in range(start, stop)}), 2, steps)
-    return done[0], done[1]
+def side_by_side(jobs: Sequence[Callable[[], Any]], steps_each: int) -> list[Any]:
+    """The result of each job. A core that is free takes the next, since they may differ in length."""
+    results, waiting = [None] * len(jobs), iter(list(enumerate(jobs)))
+
+    def work(*_: int) -> None:
+        for number, job in waiting:
+            results[number] = job()
+
+    in_parallel(work, len(jobs), steps_each)
+    return results
 
 
 @cache

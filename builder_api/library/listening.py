@@ -7,7 +7,8 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 log = logging.getLogger("builder_api")
 
@@ -48,7 +49,8 @@ class Listener:
         self.function = None
 
 
-class _Call(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Call:
     """Those with the same news are equal, so that a queue can tell a repeat."""
 
     listener: Listener

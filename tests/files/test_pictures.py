@@ -29,3 +29,10 @@ def test_a_dds_of_sixteen_bits_a_pixel_spans_the_whole_range():
     struct.pack_into("<4I", header, 88, 16, 0xF800, 0x07E0, 0x001F)
     picture = read_image(bytes(header) + struct.pack("<3H", 0xF800, 0x07E0, 0x0010), "a.dds")
     assert picture.stored.tolist() == [[[255, 0, 0], [0, 255, 0], [0, 0, round(255 * 16 / 31)]]]
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TGA", "DDS"])
+def test_a_picture_of_many_bands_keeps_every_byte(kind):
+    pixels = np.random.default_rng(0).integers(0, 256, (701, 500, 3), np.uint8)
+    Image.fromarray(pixels).save(file := io.BytesIO(), kind)
+    assert np.array_equal(read_image(file.getvalue(), "large").stored, pixels)

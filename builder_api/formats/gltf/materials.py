@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec import Struct, structs
@@ -16,7 +17,7 @@ from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.document import Document, pick
 from builder_api.formats.images import read_image
 from builder_api.formats.text import unused_name
-from builder_api.kernels.threads import in_parallel
+from builder_api.kernels.threads import side_by_side
 from builder_api.values.coating import lit_by
 from builder_api.values.material import Material
 from builder_api.values.pieces import DEFAULT_SLOT
@@ -71,19 +72,16 @@ class Materials:
         """The pictures inside the file, which take most of its time. `_image` reports on any that fails."""
         maps = (it for index in self._slots for it in _maps_in(self._root.materials[index]))
         sources = {self._root.textures[it.index].source for it in maps if 0 <= it.index < len(self._root.textures)}
-        waiting = [(index, image) for index, image in enumerate(self._root.images) if index in sources]
 
-        def decode(*_: int) -> None:
-            with suppress(IndexError):  # which says that the list is done
-                while True:
-                    index, image = waiting.pop()
-                    with suppress(ScriptError):
-                        if found := self._embedded(index, image):
-                            self._images[index] = read_image(found.data, found.path)
+        def decode(index: int, image: schema.Image) -> None:
+            with suppress(ScriptError):
+                if found := self._embedded(index, image):
+                    self._images[index] = read_image(found.data, found.path)
 
+        jobs = [partial(decode, index, image) for index, image in enumerate(self._root.images) if index in sources]
         # Each reader sets the filters that all threads share, so the first of them are put back here.
         with warnings.catch_warnings(action="ignore"):
-            in_parallel(decode, len(waiting), _STEPS_A_PICTURE)
+            side_by_side(jobs, _STEPS_A_PICTURE)
 
     def _embedded(self, index: int, image: schema.Image) -> Found | None:
         if image.buffer_view is None:

@@ -43,6 +43,7 @@ def write_glb(written: Written, mesh: Mesh, materials: Mapping[str, Material], c
         if has_morphs:
             shape.weights, shape.extras = [0.0] * len(morphs), {"targetNames": morphs}
             morphing.append(node)
+    paints.add_pictures()
     if mesh.skeleton:
         rig.add_skin()
     rig.add_clips(clips, morphs, morphing, written)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from builder_api.formats.gltf import schema
 from builder_api.formats.gltf.container import Container
 from builder_api.formats.images import write_png
 from builder_api.formats.outgoing import Written
+from builder_api.kernels.threads import side_by_side
 from builder_api.values.material import Material
 from builder_api.values.sampler import Sampler
 from builder_api.values.texture import Texture
@@ -39,6 +41,7 @@ class MaterialWriter:
         self._container, self._root, self._written = container, container.root, written
         self._numbers: dict[tuple[str, bool], int] = {}
         self._images: dict[str, int] = {}
+        self._pictures: list[Texture] = []
 
     def add(self, slot: str, material: Material, has_clear_vertices: bool) -> int:
         is_blended = has_clear_vertices and material.alpha == "auto"
@@ -48,6 +51,13 @@ class MaterialWriter:
                 self._material(slot, structs.replace(material, alpha="blend") if is_blended else material)
             )
         return self._numbers[slot, is_blended]
+
+    def add_pictures(self) -> None:
+        """After the last material. They take most of a file's time, so they are compressed on all cores."""
+        jobs = [partial(write_png, picture, compact=True) for picture in self._pictures]
+        pixels = max((picture.width * picture.height for picture in self._pictures), default=0)
+        for image, png in zip(self._root.images, side_by_side(jobs, 20 * pixels), strict=True):
+            image.buffer_view = self._container.add_view(png)
 
     def _material(self, slot: str, material: Material) -> schema.Material:
         maps, leaders = material.maps, uv_leaders(material)
@@ -104,11 +114,9 @@ class MaterialWriter:
     def _map(self, name: str, picture: Texture, is_in_uvs: bool, lose: Callable[[str], None]) -> schema.Map:
         if (key := content_key(picture.stored)) not in self._images:
             self._images[key] = len(self._root.images)
-            shallow = (
-                Texture(picture.rgba8) if picture.stored.dtype == np.uint16 else picture
-            )  # engines misread 16 bits
-            view = self._container.add_view(write_png(shallow, compact=True))
-            self._root.images.append(schema.Image(buffer_view=view, mime_type="image/png", name=name))
+            # Engines misread 16 bits.
+            self._pictures.append(Texture(picture.rgba8) if picture.stored.dtype == np.uint16 else picture)
+            self._root.images.append(schema.Image(mime_type="image/png", name=name))
         given = picture.sampler
         filters = (schema.NEAREST, schema.NEAREST_MIPMAP) if given.nearest else (schema.LINEAR, schema.LINEAR_MIPMAP)
         sampler = schema.Sampler(*filters, schema.WRAPS[given.address_u], schema.WRAPS[given.address_v])

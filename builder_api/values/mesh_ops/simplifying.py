@@ -46,7 +46,8 @@ def simplify(mesh: Mesh, ratio: float) -> Mesh:
     corners = [np.take(by_vertex.astype(np.uint32), vertices) for by_vertex in (places, looks, normals)]
     a, b, c = corners[0].reshape(-1, 3).T
     if len(proper := np.flatnonzero((a != b) & (b != c) & (c != a))) < len(a):
-        vertices, *corners = (it.reshape(-1, 3).take(proper, axis=0).ravel() for it in (vertices, *corners))
+        sound = (3 * proper[:, None] + np.arange(3)).ravel()
+        vertices, corners = vertices[sound], [it[sound] for it in corners]
     points = (np.take(mesh.positions, at_place, axis=0) - low.astype(np.float32)) / size
     collapse(points, np.hstack([it for it in traits if it is not None])[at_place], corners, wanted)
     kept = np.flatnonzero(corners[0] != GONE)
