@@ -124,8 +124,31 @@ def test_asc(folder):
     corner = mesh.triangles[0, 0]
     assert mesh.uvs[corner].tolist() == [0, 0.75]
     assert_allclose(mesh.normals[corner], (0.70711, 0, 0.70711), atol=1e-5)
+    undefined = folder.load("a.asc", ASC.replace("U: 1 ", "U: 1.#QNAN "))
+    assert undefined.uvs[:, 0].max() == 0
     apart = folder.load("a.asc", ASC.replace("Smoothing:  32", "Smoothing:  2"))
     assert_allclose(apart.normals[apart.triangles[:, 0]], [(0, 0, 1), (1, 0, 0)])
+
+
+def test_each_face_of_an_asc_has_its_own_material_in_each_object(folder):
+    def thing(name, *materials):
+        lines = [f'Named object: "{name}"', f"Tri-mesh, Vertices: 3 Faces: {len(materials)}", 'Material:"stray"']
+        lines += [f"vertex {i}:x:{x}y:{y}z:{z}" for i, (x, y, z) in enumerate(TRIANGLE)]
+        return lines + ["Face 0: A:0B:1C:2AB:1" + f'\rMaterial:"{it}"' * bool(it) for it in materials]
+
+    mesh = folder.load("a.asc", "\r".join(thing("a", "oak", "oak", "", "oak", "oaks") + thing("b", "", "oaks")))
+    assert [(s.name, s.slot, s.count) for s in mesh.submeshes] == [
+        *(("a", "oak", 2), ("a", "default", 1), ("a", "oak", 1), ("a", "oaks", 1)),
+        *(("b", "default", 1), ("b", "oaks", 1)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"), [("X: 1 ", "X: one ", 12), ("B:2", "B:2.5", 15), ("Z:3", "", 8), ("Faces: 2", "", 4)]
+)
+def test_a_damaged_line_of_an_asc_is_named(folder, old, new, line):
+    with pytest.raises(ScriptError, match=rf"a\.asc .* Line {line}, "):
+        folder.load("a.asc", ASC.replace(old, new))
 
 
 @pytest.mark.parametrize(("color_type", "width"), [(0, 1), (4, 2), (2, 3), (6, 4)])
