@@ -1,5 +1,7 @@
 """The texture mixer, against Pillow and values worked out by hand."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -166,6 +168,17 @@ def test_a_picture_of_many_bands_is_resized_whole(channels):
     larger = Image.fromarray(array[..., 0].astype(np.float32)).resize((1500, 900), Image.Resampling.BILINEAR)
     ours = picture.mapped(address="clamp").resized((1500, 900)).pixels[..., 0]
     assert np.abs(ours - np.asarray(larger) / 255).max() < BYTE / 2
+
+
+@pytest.mark.parametrize("size", [(4096, 2), (2, 4096)])
+def test_resizing_a_strip_to_lie_the_other_way_takes_little_memory(size):
+    strip = b.Texture.from_pixels(np.full((*size, 3), 77, np.uint8))
+    strip.resized((3, 3)).resized((4, 4))  # loads the kernels
+    tracemalloc.start()
+    turned, (_, peak) = strip.resized(size), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert np.array_equal(turned.stored, np.full((*size[::-1], 3), 77))
+    assert peak < 2_000_000
 
 
 def test_moving_pixels():

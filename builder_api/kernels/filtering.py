@@ -154,11 +154,11 @@ def blur_down(out: OutFloats2, rows: Floats2, reach: int, fringe: float, address
 
 
 @kernel
-def transposed(picture: Floats3) -> Array:
-    height, width, channels = picture.shape
-    out = np.empty((width, height, channels), np.float32)
+def transpose(out: OutFloats3, picture: Floats3, start: int, stop: int) -> None:
+    """Some of a picture's columns become those rows of `out`."""
+    height, _, channels = picture.shape
     for band in range(0, height, 16):
-        for x in range(width):
+        for x in range(start, stop):
             for y in range(np.uint64(band), np.uint64(min(band + 16, height))):
                 out[x, y, 0] = picture[y, x, 0]
                 if channels > 1:
@@ -167,4 +167,3 @@ def transposed(picture: Floats3) -> Array:
                     out[x, y, 2] = picture[y, x, 2]
                 if channels > 3:
                     out[x, y, 3] = picture[y, x, 3]
-    return out

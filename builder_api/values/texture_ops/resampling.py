@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +25,7 @@ from builder_api.values.texture_ops.paint import is_fine, premultiplied, straigh
 if TYPE_CHECKING:
     from builder_api.values.texture import Texture
 
+_Rule = tuple[int, bool]  # what lies beyond the edge, and whether the nearest pixel is taken
 _BAND = 1 << 16  # pixels
 
 
@@ -118,16 +120,18 @@ def warp(texture: Texture, by: Texture, amount: float | Pair = 0.05) -> Texture:
 def blur(texture: Texture, radius: float | Pair) -> Texture:
     """Soften it. `radius` is the Gaussian's deviation, as a share of its width; two radii smear along one axis."""
     floats, sampler = premultiplied(texture.stored), _without_border(texture.sampler)
+    spares = cycle([np.empty(floats.size, np.float32) for _ in range(2)])  # each pass reads one and writes the other
     for share, address in zip(pair(radius, "radius", 0)[::-1], (sampler.address_v, sampler.address_u), strict=True):
         # Three box filters, each with a third of the variance.
         variance = (min(share, 2) * texture.width) ** 2 / 3
         reach = int(math.sqrt(3 * variance + 0.25) - 0.5)
         fringe = (2 * reach + 1) * (variance - reach * (reach + 1) / 3) / (2 * ((reach + 1) ** 2 - variance))
+        (height, width, channels), box = floats.shape, (reach, fringe, ADDRESSES.index(address))
         for _ in range(3 if share else 0):
-            floats = _boxed(floats.reshape(len(floats), -1), reach, fringe, ADDRESSES.index(address)).reshape(
-                floats.shape
-            )
-        floats = filtering.transposed(floats)
+            rows, floats = floats.reshape(height, -1), next(spares).reshape(floats.shape)
+            in_parallel(partial(filtering.blur_down, floats.reshape(rows.shape), rows, *box), width * channels, height)
+        unturned, floats = floats, next(spares).reshape(width, height, channels)
+        in_parallel(partial(filtering.transpose, floats, unturned), width, height)
     return _with_floats(texture, floats)
 
 
@@ -145,29 +149,37 @@ def through(texture: Texture, matrix: Array, width: int, height: int) -> Array:
 def scaled_floats(
     picture: Array, width: int, height: int, sampler: Sampler, to_floats: Callable[[Array], Array] = np.asarray
 ) -> Array:
-    """By halves, so that no pixel is passed over. `to_floats` gets a band at a time, so that its result stays small."""
+    """By halves, so that no pixel is passed over. If it gets narrower, `to_floats` is given a band at a time."""
     sampler = _without_border(sampler)
     across, down = ((ADDRESSES.index(it), sampler.nearest) for it in (sampler.address_u, sampler.address_v))
-    (count, given, channels), floats = picture.shape, np.empty((len(picture), width, picture.shape[2]), np.float32)
-    band = max(_BAND // max(given, width), 1)
+    if width < picture.shape[1]:  # in the other order, what lies between could be larger than either end
+        return _stretched_down(_stretched_across(picture, width, across, to_floats), height, down)
+    floats = _stretched_down(to_floats(picture), height, down)
+    return floats if width == picture.shape[1] else _stretched_across(floats, width, across, np.asarray)
 
-    def stretch_across(first: int, end: int) -> None:
+
+def _stretched_across(picture: Array, width: int, rule: _Rule, to_floats: Callable[[Array], Array]) -> Array:
+    height, given, channels = picture.shape
+    floats, band = np.empty((height, width, channels), np.float32), max(_BAND // max(given, width), 1)
+
+    def work(first: int, end: int) -> None:
         for start in range(first, end, band):
-            rows, out = to_floats(picture[start : min(start + band, end)]), floats[start : min(start + band, end)]
+            stop = min(start + band, end)
+            rows = to_floats(picture[start:stop])
             while (half := -(-rows.shape[1] // 2)) > width:
                 rows, wider = np.empty((len(rows), half, channels), np.float32), rows
-                filtering.stretch_across(rows, wider, *across)
-            filtering.stretch_across(out, rows, *across)
+                filtering.stretch_across(rows, wider, *rule)
+            filtering.stretch_across(floats[start:stop], rows, *rule)
 
-    if given == width:
-        floats = to_floats(picture)
-    else:
-        in_parallel(stretch_across, count, max(given, width))
+    in_parallel(work, height, max(given, width))
+    return floats
+
+
+def _stretched_down(floats: Array, height: int, rule: _Rule) -> Array:
     while len(floats) != height:
         rows = floats.reshape(len(floats), -1)
-        out = np.empty((max(height, -(-len(rows) // 2)), width * channels), np.float32)
-        in_parallel(partial(filtering.stretch_down, out, rows, *down), len(out), width)
-        floats = out.reshape(-1, width, channels)
+        floats = np.empty((max(height, -(-len(rows) // 2)), *floats.shape[1:]), np.float32)
+        in_parallel(partial(filtering.stretch_down, floats.reshape(len(floats), -1), rows, *rule), *floats.shape[:2])
     return floats
 
 
@@ -189,9 +201,3 @@ def _sampled(floats: Array, uvs: Array, sampler: Sampler) -> Array:
     rules = ADDRESSES.index(sampler.address_u), ADDRESSES.index(sampler.address_v), sampler.nearest
     in_parallel(lambda a, z: filtering.sample(out[a:z], floats, places[a:z], *rules), len(out), 4)
     return out.reshape(*uvs.shape[:2], -1)
-
-
-def _boxed(rows: Array, reach: int, fringe: float, address: int) -> Array:
-    out = np.empty_like(rows)
-    in_parallel(lambda *columns: filtering.blur_down(out, rows, reach, fringe, address, *columns), *rows.shape[::-1])
-    return out
