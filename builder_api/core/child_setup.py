@@ -1,6 +1,8 @@
 """What the processes that Mobs starts have in common."""
 
+import ctypes
 import os
+import signal
 import sys
 from contextlib import suppress
 from typing import IO
@@ -18,6 +20,13 @@ def private_pipes() -> tuple[IO[bytes], IO[bytes]]:
     os.close(nothing)
     os.dup2(2, 1)
     return incoming, outgoing
+
+
+def die_with_parent() -> None:
+    """On Linux, be killed when the thread that started this process ends, even while stopped."""
+    if sys.platform == "linux":
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_long(signal.SIGKILL))
 
 
 def make_polite(pid: int, niceness: int, *, idle: bool) -> None:

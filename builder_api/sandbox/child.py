@@ -1,6 +1,5 @@
 """What every child process does first."""
 
-import ctypes
 import os
 import signal
 import sys
@@ -8,15 +7,14 @@ import threading
 import time
 from typing import IO
 
-from builder_api.core.child_setup import private_pipes
+from builder_api.core.child_setup import die_with_parent, private_pipes
 
 
 def connect() -> tuple[IO[bytes], IO[bytes]]:
     """The pipes from and to the host. From here on this process ends with the host, whatever it is doing."""
     host = int(sys.argv[1])
     if sys.platform == "linux":
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, ctypes.c_long(signal.SIGKILL))
+        die_with_parent()
         if os.getppid() != host:
             os._exit(0)
     else:

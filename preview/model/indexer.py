@@ -17,7 +17,7 @@ from pathlib import Path
 from PIL import Image
 
 from builder_api.core import limits
-from builder_api.core.child_setup import make_polite, private_pipes
+from builder_api.core.child_setup import die_with_parent, make_polite, private_pipes
 from builder_api.core.text import plain
 from builder_api.library import GameObject, MediaLibrary, MediaObject
 from preview.model.build_queue import BuildQueue, Turn
@@ -179,6 +179,7 @@ def _is_starved() -> bool:
 
 
 def main() -> None:
+    die_with_parent()  # while it is held, it cannot see its input end
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window to handle
     logging.disable()  # a script's error belongs on its card
     incoming, outgoing = private_pipes()

@@ -1,7 +1,10 @@
 """The list of a media root's scripts."""
 
+import ctypes
 import io
 import os
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,7 +12,7 @@ from PIL import Image
 
 from preview.model.build_queue import BuildQueue
 from preview.model.shelf import _INDEXER
-from tests.support import children, cube, script
+from tests.support import children, cube, script, until
 from tests.window.driver import area_of, screen
 
 LAMP = script("""
@@ -102,6 +105,29 @@ def test_the_indexer_is_held_when_the_open_script_builds_and_then_goes_on(open_w
     ui.until(lambda: stopped() == {True})
     assert ui.sees("blue")
     ui.until(lambda: stopped() == {False})
+
+
+def test_a_held_indexer_ends_with_a_program_that_is_killed(media):
+    media.write(cube())
+    holding = f"""
+import sys, threading
+from pathlib import Path
+from preview.model import shelf
+shelf._GIVING_WAY_SECONDS, news = 600, threading.Event()
+it = shelf.Shelf(Path({str(media.root)!r}), Path({str(media.scripts)!r}), news.set)
+it.start(), news.wait(), it.give_way(), print(flush=True)
+"""
+    # The kernel would wake an orphaned group by itself, but not under a reaper of its own session, as in a container.
+    set_child_subreaper, prctl = 36, ctypes.CDLL(None).prctl
+    prctl(set_child_subreaper, 1)
+    try:
+        with subprocess.Popen([sys.executable, "-c", holding], stdout=subprocess.PIPE) as program:
+            program.stdout.readline()
+            (indexer,) = children(program.pid, of_kind="preview.model.indexer")
+            program.kill()
+        assert until(lambda: os.waitpid(indexer, os.WNOHANG) == (indexer, signal.SIGKILL))
+    finally:
+        prctl(set_child_subreaper, 0)
 
 
 def test_rows_in_view_go_first_and_hanging_scripts_give_way():
