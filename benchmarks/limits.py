@@ -173,7 +173,12 @@ def _row(library: MediaLibrary, case: _Case) -> tuple[str, str]:
 def _time_row(library: MediaLibrary) -> tuple[str, str]:
     refusal, seconds = _timed(library, "description", "while True: pass")
     is_on_time = "limit of 30 s" in str(refusal) and 0 <= seconds - limits.BUILD_SECONDS <= _QUICK
-    return f"| {seconds:.2f} s", "" if is_on_time else str(refusal)
+    # A script has no clock, so its loop is measured first. The margin is for the machine's drift.
+    loop = "return str(len([sum(range(10**6)) for _ in range({})]))"
+    turns = round(0.85 * limits.BUILD_SECONDS * 400 / _timed(library, "description", loop.format(400))[1])
+    built, built_in = _timed(library, "description", loop.format(turns))
+    fault = str(refusal) * (not is_on_time) or f"within it: {built}" * (built != str(turns))
+    return f"{built_in:.2f} s | {seconds:.2f} s", fault
 
 
 def main() -> int:
