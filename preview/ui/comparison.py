@@ -35,7 +35,7 @@ class Comparison(QWidget):
         self._errand.finished.connect(self._show_line)
         self._saved.connect(window.refresh_soon, Qt.ConnectionType.QueuedConnection)
         self.flip = add_switch(menu, "Before the Last Sa&ve", _KEY, "", self._set_flipped)
-        self.flip.setIconText(f"Before  ({_KEY})")
+        self.flip.setIconText(f"Show before  ({_KEY})")
         self.button, self.line = action_button(self.flip), Label(role="muted")
         self.button.setObjectName("before")
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
