@@ -139,9 +139,10 @@ def _sweep(
 @kernel
 def _limit(costs: Floats1, needed: int) -> float:
     """The cost up to which moves are made in the next round."""
-    counts = np.zeros(_BUCKETS, np.int64)
-    for bits in costs.view(np.uint32):
-        counts[(bits >> 21) & (_BUCKETS - 1)] += 1
+    tallies, bits = np.zeros((4, _BUCKETS), np.int32), costs.view(np.uint32)
+    for place in range(len(bits)):  # in turns, or each would wait for the last, as most fall in one bucket
+        tallies[place & 3, (bits[place] >> 21) & (_BUCKETS - 1)] += 1
+    counts = tallies[0] + tallies[1] + tallies[2] + tallies[3]
     movable = counts[:_ENDLESS].sum()
     if not movable:
         return np.inf
@@ -191,7 +192,8 @@ def _hold_cuts(quadrics: OutDoubles2, points: Floats2, places: Words1, looks: Ou
     for first in range(0, len(places), 3):
         for i in range(3):
             edge, end, twin = first + i, first + (i + 1) % 3, twins[first + i]
-            if twin < 0 or looks[twin] != looks[end] or looks[edge] != looks[following(twin)]:
+            other = np.uint32(twin)
+            if twin < 0 or looks[other] != looks[end] or looks[edge] != _others(looks, other)[0]:
                 p, q, (x, y, z, _, _) = places[edge], places[end], _plane(points, places, first)
                 dx, dy, dz = points[q, 0] - points[p, 0], points[q, 1] - points[p, 1], points[q, 2] - points[p, 2]
                 length, is_cut[edge] = np.sqrt(dx * dx + dy * dy + dz * dz) + 1e-30, True

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -24,7 +24,8 @@ def in_parallel(work: Callable[[int, int], object], count: int, steps_each: int 
     try:
         work(*first)
     finally:
-        wait(running)
+        for future in running:
+            future.exception()  # waits
     for future in running:
         future.result()
 
