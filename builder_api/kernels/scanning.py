@@ -8,7 +8,7 @@ from builder_api.kernels.jit import inlined, kernel
 
 SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, NINE = b" #+,-./09"
 LOWER_CASE = 0x20  # the bit that a capital letter lacks
-_E = ord("e")
+_LINE_FEED, _RETURN, _E = b"\n\re"
 _POWERS = 10.0 ** np.arange(309)
 _FULL = 10**17  # further digits would overflow, and change no float
 
@@ -21,6 +21,18 @@ def is_digit(text: Array, at: int) -> bool:
 @inlined
 def ends_word(text: Array, at: int) -> bool:
     return bool(at >= len(text) or text[at] <= SPACE or text[at] == HASH)
+
+
+@inlined
+def ends_line(text: Array, at: int) -> bool:
+    return bool(at >= len(text) or text[at] == _LINE_FEED or text[at] == _RETURN)
+
+
+@inlined
+def line_end(text: Array, at: int) -> int:
+    while not ends_line(text, at):
+        at += 1
+    return at
 
 
 @inlined

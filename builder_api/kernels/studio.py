@@ -5,10 +5,10 @@ import numpy as np
 from builder_api.core.arrays import Array
 from builder_api.kernels.arguments import Bytes1
 from builder_api.kernels.jit import helper, inlined, kernel
-from builder_api.kernels.scanning import COMMA, LOWER_CASE, SPACE, is_digit, read_number, read_whole
+from builder_api.kernels.scanning import COMMA, LOWER_CASE, SPACE, is_digit, line_end, read_number, read_whole
 
 MOST_GROUPS = 32
-_TAB, _LINE_FEED, _RETURN, _COLON = b"\t\n\r:"
+_TAB, _COLON = b"\t:"
 _VERTEX, _FACE, _SMOOTHING, _MATERIAL, _NAME, _COUNTS, _NOTHING = range(7)
 _KEYWORDS = np.array(
     [list(it.ljust(10, b"\0")) for it in b"vertex face smoothing material named tri".split()], np.uint8
@@ -19,13 +19,6 @@ _VERTEX_LABELS, _FACE_LABELS = (np.array(list(it), np.uint8) for it in (b"xyzuv 
 @inlined
 def _past_spaces(text: Array, at: int) -> int:
     while at < len(text) and text[at] <= SPACE:
-        at += 1
-    return at
-
-
-@inlined
-def _line_end(text: Array, at: int) -> int:
-    while at < len(text) and text[at] != _LINE_FEED and text[at] != _RETURN:
         at += 1
     return at
 
@@ -83,7 +76,7 @@ def _count_lines(text: Array) -> Array:
     counts, at = np.zeros(_NOTHING + 1, np.int64), _past_spaces(text, 0)
     while at < len(text):
         counts[_keyword(text, at)[0]] += 1
-        at = _past_spaces(text, _line_end(text, at))
+        at = _past_spaces(text, line_end(text, at))
     return counts
 
 
@@ -101,7 +94,7 @@ def read_lines(text: Bytes1) -> tuple[Array, Array, Array, int]:
     material, fault, start = -1, -1, _past_spaces(text, 0)
     while start < len(text) and fault < 0:
         kind, at = _keyword(text, start)
-        end = _line_end(text, start)
+        end = line_end(text, start)
         if kind == _VERTEX:
             found, at = _read_fields(text, at, _VERTEX_LABELS, numbers)
             if found < 5:
@@ -109,7 +102,7 @@ def read_lines(text: Bytes1) -> tuple[Array, Array, Array, int]:
             for field in range(5):
                 vertices[vertex, field] = numbers[field]
                 fault = start if field < 3 and np.isnan(numbers[field]) else fault
-            vertex, end, fault = vertex + 1, _line_end(text, at), start if found < 3 else fault
+            vertex, end, fault = vertex + 1, line_end(text, at), start if found < 3 else fault
         elif kind == _FACE:
             found, at = _read_fields(text, at, _FACE_LABELS, numbers)
             for field in range(3):
@@ -118,7 +111,7 @@ def read_lines(text: Bytes1) -> tuple[Array, Array, Array, int]:
                 else:
                     fault = start
             faces[face, 3], faces[face, 4] = 0, -1
-            face, end = face + 1, _line_end(text, at)
+            face, end = face + 1, line_end(text, at)
         elif kind == _SMOOTHING:
             if face > first_face:
                 faces[face - 1, 3] = _read_groups(text, at)

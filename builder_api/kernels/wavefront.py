@@ -5,7 +5,18 @@ import numpy as np
 from builder_api.core.arrays import Array
 from builder_api.kernels.arguments import Bytes1, OutFloats2, OutInts2
 from builder_api.kernels.jit import inlined, kernel
-from builder_api.kernels.scanning import HASH, LOWER_CASE, SLASH, SPACE, ends_word, is_digit, read_number, read_whole
+from builder_api.kernels.scanning import (
+    HASH,
+    LOWER_CASE,
+    SLASH,
+    SPACE,
+    ends_line,
+    ends_word,
+    is_digit,
+    line_end,
+    read_number,
+    read_whole,
+)
 
 # The kinds of line, and after them what else `count_lines` counts.
 POINT, UV, NORMAL, FACE, OTHER, CORNER = range(6)
@@ -14,25 +25,13 @@ _SMOOTHING, _BLANK = 6, 7
 TOO_FEW_NUMBERS, BAD_NUMBER, BAD_CORNER, NO_SUCH_VERTEX, UNFINISHED = range(1, 6)
 UNSAID = -1
 
-_LINE_FEED, _RETURN, _F, _N, _S, _T, _V = b"\n\rfnstv"
-
-
-@inlined
-def _ends_line(text: Array, at: int) -> bool:
-    return bool(at >= len(text) or text[at] == _LINE_FEED or text[at] == _RETURN)
-
-
-@inlined
-def _line_end(text: Array, at: int) -> int:
-    while not _ends_line(text, at):
-        at += 1
-    return at
+_F, _N, _S, _T, _V = b"fnstv"
 
 
 @inlined
 def _next_word(text: Array, at: int) -> int:
     """Where the line's next word starts, or else its comment or its end."""
-    while not _ends_line(text, at) and text[at] <= SPACE:
+    while not ends_line(text, at) and text[at] <= SPACE:
         at += 1
     return at
 
@@ -63,11 +62,11 @@ def count_lines(text: Bytes1) -> Array:
         counts[kind] += 1
         if kind == FACE:
             words = 0
-            while not _ends_line(text, at) and text[at] != HASH:
+            while not ends_line(text, at) and text[at] != HASH:
                 words += text[at - 1] <= SPACE < text[at]
                 at += 1
             counts[CORNER] += words
-        at = _line_end(text, at) + 1
+        at = line_end(text, at) + 1
     return counts[: CORNER + 1]
 
 
@@ -152,9 +151,9 @@ def read_lines(
         elif kind == _SMOOTHING:
             at = _next_word(text, at)
             number, at = read_whole(text, at)
-            is_on = at + 1 < len(text) and text[at + 1] | LOWER_CASE == _N and not _ends_line(text, at)
+            is_on = at + 1 < len(text) and text[at + 1] | LOWER_CASE == _N and not ends_line(text, at)
             smoothing = min(abs(number), 2**31 - 1) if number else int(is_on)
-        end = _line_end(text, at)
+        end = line_end(text, at)
         if kind == OTHER:
             others[seen[OTHER], 0], others[seen[OTHER], 1], others[seen[OTHER], 2] = at, end, seen[FACE]
         if end == len(text) and (kind < FACE or (kind == FACE and faces[0, seen[FACE]] < 3)):
