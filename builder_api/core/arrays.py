@@ -12,7 +12,6 @@ Array: TypeAlias = NDArray[Any]
 
 # Beyond this, squared lengths overflow float32 and nothing can be framed or lit.
 LARGEST = 1e15
-_ARRAY = np.ndarray
 
 
 def sealed(fresh: Array) -> Array:
@@ -26,9 +25,8 @@ def sealed(fresh: Array) -> Array:
 def seal_fields(value: Struct, names: tuple[str, ...]) -> None:
     """Copy those of a new value's arrays that someone could still write to."""
     for name in names:
-        if (array := getattr(value, name)) is None or type(array) is not _ARRAY:
-            continue
-        if array.flags.writeable or (array.base is not None and isinstance(array.base, _ARRAY)):
+        array = getattr(value, name)
+        if type(array) is np.ndarray and (array.flags.writeable or isinstance(array.base, np.ndarray)):
             structs.force_setattr(value, name, sealed(array.copy()))
 
 

@@ -104,10 +104,8 @@ class _Entry:
         return to_srgb(color).clip(0, 1).tolist() if self._is_from_blender and any(color) else color
 
     def _map(self, *keywords: str) -> Texture | None:
-        for keyword in keywords:
-            if line := self.lines.get(keyword):
-                break
-        else:
+        line = next(filter(None, map(self.lines.get, keywords)), None)
+        if line is None:
             return None
         options = {}
         while match := _OPTION.match(line):

@@ -54,7 +54,7 @@ class Playback:
         self.record = add_switch(menu, "Record Parameter &Changes", "Ctrl+K", "record", self._set_recording)
         add_action(menu, "Cop&y the Trace", "Ctrl+Shift+C", "", self._copy_trace)
         menu.addSeparator()
-        self.mute = self.sound.add_mute(menu)
+        self.sound.add_mute(menu)
         self.bar = TransportBar([start, back, self.pause, forward], [mark, self.record], self.sound.controls)
         self.bar.hide()
 

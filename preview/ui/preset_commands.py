@@ -41,7 +41,7 @@ class PresetCommands(QObject):
         self._entries: list[QAction] = []
         self._divider = self.menu.addSeparator()
         self.save = add_action(self.menu, "&Save Preset", "Ctrl+Shift+P", "save", self._save)
-        self.save_as = add_action(self.menu, "Save &As New Preset…", "", "", self._ask_to_save)
+        add_action(self.menu, "Save &As New Preset…", "", "", self._ask_to_save)
         self.rename = add_action(self.menu, "&Rename…", "", "", self._ask_to_rename)
         self.delete = add_action(self.menu, "&Delete…", "", "", self._ask_to_delete)
         self._document: Document | None = None
