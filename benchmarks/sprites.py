@@ -17,12 +17,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-import builder_api as b
 from builder_api.library import MediaLibrary
-from builder_api.render.headless import headless_context
-from builder_api.render.program import Programs
-from builder_api.render.sprite_passes import SpritePasses
-from builder_api.render.sprites import draw_sprite
 from builder_api.values.sprite import Sprite
 
 _MEDIA = Path(__file__).parents[1] / "media"
@@ -32,13 +27,13 @@ _TARGET, _TURNS, _SAMPLES = 20, 3, 4
 
 def _with_mobs(folder: Path) -> tuple[float, Sprite]:
     with MediaLibrary(_MEDIA, folder / "cache") as library:
-        mesh, materials = library.build(_CHEST, "mesh"), library.build(_CHEST, "texture")
-    with headless_context():
-        passes, times = SpritePasses(Programs()), []
-        for _ in range(4 * _TURNS):
-            draw_sprite(passes, b.sprite(), b.box(1, 1, 1), {}, {})  # so that nothing of the chest stays uploaded
+        usual, times = library.snapshot(_CHEST, ["description"]).report.values, []
+        for turn in range(4 * _TURNS):
+            # A chest that looks the same, but that no cache has seen and of which nothing is uploaded.
+            values = {name: float(usual[name]) + turn / 1e4 for name in ("width", "wear")}
+            library.snapshot(_CHEST, ["mesh", "texture"], values)
             began = time.perf_counter()
-            sprite = draw_sprite(passes, b.sprite(), mesh, materials, {})
+            sprite = library.still_sprite(_CHEST, values)
             times.append(time.perf_counter() - began)
     return statistics.median(times[1:]), sprite
 
